@@ -14,12 +14,10 @@ pub(crate) fn first(expr: &Expr) -> Option<String> {
         _ => None,
     };
     own.or_else(|| {
-        expr.operations
-            .iter()
-            .find_map(|operation| match operation {
-                Operation::Binary(_, right) => first(right),
-                Operation::Call(_) => None,
-            })
+        expr.operations.iter().find_map(|operation| match operation {
+            Operation::Binary(_, right) => first(right),
+            Operation::Call(_) => None,
+        })
     })
 }
 
@@ -55,10 +53,7 @@ fn about_key(key: &str) -> Option<String> {
     } else {
         return None;
     };
-    Some(format!(
-        "{} is read as the name of a key; {fix}",
-        Quoted(key)
-    ))
+    Some(format!("{} is read as the name of a key; {fix}", Quoted(key)))
 }
 
 fn has_spaced_operator(key: &str) -> bool {
@@ -69,18 +64,14 @@ fn has_spaced_operator(key: &str) -> bool {
 
 /// `-` and `/` are common in real keys, so they count only when spaced or before another path.
 fn looks_like_arithmetic(key: &str) -> bool {
-    let joins_paths = key
-        .strip_suffix('$')
-        .is_some_and(|left| left.trim_end().ends_with(['+', '-', '/', '%']));
+    let joins_paths =
+        key.strip_suffix('$').is_some_and(|left| left.trim_end().ends_with(['+', '-', '/', '%']));
     joins_paths || key.contains(['*', '^']) || has_spaced_operator(key)
 }
 
 fn about_union(keys: &[Key], written: &str) -> Option<String> {
     let is_unquoted_name = |key: &&Key| key.index.is_none() && unquote(&key.text).is_none();
-    let changed = keys
-        .iter()
-        .filter(is_unquoted_name)
-        .find(|key| !written.contains(&key.text))?;
+    let changed = keys.iter().filter(is_unquoted_name).find(|key| !written.contains(&key.text))?;
     Some(format!(
         "{} looks for the key {}, because a union changes unquoted keys; put each key in quotes",
         Quoted(written),

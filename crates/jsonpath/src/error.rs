@@ -41,20 +41,12 @@ impl QueryError {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        Self {
-            kind,
-            message: message.into(),
-            help: help.into(),
-        }
+        Self { kind, message: message.into(), help: help.into() }
     }
 
     /// A syntax error, located by quoting the text from the fault onwards.
     pub(crate) fn syntax(problem: impl fmt::Display, at: &str, help: impl Into<String>) -> Self {
-        Self::new(
-            QueryErrorKind::Syntax,
-            format!("{problem} at {}", Quoted(at)),
-            help,
-        )
+        Self::new(QueryErrorKind::Syntax, format!("{problem} at {}", Quoted(at)), help)
     }
 }
 

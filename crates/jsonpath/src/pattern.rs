@@ -7,17 +7,10 @@ use crate::error::QueryError;
 type Result<T> = std::result::Result<T, &'static str>;
 
 pub(crate) fn translate(pattern: &str) -> std::result::Result<String, QueryError> {
-    let translator = Translator {
-        rest: pattern,
-        output: String::new(),
-    };
+    let translator = Translator { rest: pattern, output: String::new() };
     translator.run().map_err(|problem| {
         let help = "use RE2 syntax, in which .* stands for any text";
-        QueryError::syntax(
-            format_args!("{problem} in the regular expression"),
-            pattern,
-            help,
-        )
+        QueryError::syntax(format_args!("{problem} in the regular expression"), pattern, help)
     })
 }
 
@@ -64,26 +57,19 @@ impl<'a> Translator<'a> {
             }
             can_repeat = !matches!(c, '(' | '|');
         }
-        if open_groups > 0 {
-            Err("unclosed \"(\"")
-        } else {
-            Ok(self.output)
-        }
+        if open_groups > 0 { Err("unclosed \"(\"") } else { Ok(self.output) }
     }
 
     /// Consumes `*`, `+`, `?`, `{n}`, `{n,}` or `{n,m}`. To Go, any other brace is a literal.
     fn repetition(&mut self) -> Option<&'a str> {
         fn after_count(text: &str) -> Option<&str> {
             let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-            text.strip_prefix('0')
-                .or((rest.len() < text.len()).then_some(rest))
+            text.strip_prefix('0').or((rest.len() < text.len()).then_some(rest))
         }
 
         let rest = self.rest.strip_prefix(['*', '+', '?']).or_else(|| {
             let after_min = after_count(self.rest.strip_prefix('{')?)?;
-            let after_max = after_min
-                .strip_prefix(',')
-                .map(|max| after_count(max).unwrap_or(max));
+            let after_max = after_min.strip_prefix(',').map(|max| after_count(max).unwrap_or(max));
             after_max.unwrap_or(after_min).strip_prefix('}')
         })?;
         let repetition = self.rest.strip_suffix(rest)?;
@@ -156,8 +142,7 @@ impl<'a> Translator<'a> {
     }
 
     fn literal(&mut self, c: char) {
-        self.output
-            .push_str(&regex::escape(c.encode_utf8(&mut [0; 4])));
+        self.output.push_str(&regex::escape(c.encode_utf8(&mut [0; 4])));
     }
 
     fn next(&mut self) -> Option<char> {

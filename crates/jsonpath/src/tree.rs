@@ -32,10 +32,7 @@ impl Expr {
 
 impl From<Operand> for Expr {
     fn from(first: Operand) -> Self {
-        Self {
-            first,
-            operations: Vec::new(),
-        }
+        Self { first, operations: Vec::new() }
     }
 }
 

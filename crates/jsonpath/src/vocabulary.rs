@@ -66,18 +66,12 @@ impl Operator {
     ];
 
     const fn new(symbol: &'static str, kind: OperatorKind, precedence: u8) -> Self {
-        Self {
-            symbol,
-            kind,
-            precedence,
-        }
+        Self { symbol, kind, precedence }
     }
 
     /// The operator that `text` starts with.
     pub fn leading(text: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|operator| text.starts_with(operator.symbol))
+        Self::ALL.into_iter().find(|operator| text.starts_with(operator.symbol))
     }
 
     /// Whether `a self b next c` means `(a self b) next c`.

@@ -12,9 +12,7 @@ fn evaluate(text: &str) -> Result<f64, ExtractError> {
         "names": ["mail-1", "x{y}", "٣"],
         "zero": 0,
     });
-    Query::json_eval(text)
-        .unwrap()
-        .extract(&document, Some(Aggregator::Sum))
+    Query::json_eval(text).unwrap().extract(&document, Some(Aggregator::Sum))
 }
 
 #[test]
@@ -48,12 +46,9 @@ fn quirks_are_mirrored() {
 
 #[test]
 fn regular_expressions_have_go_syntax() {
-    for (pattern, matched) in [
-        (r"\\d", "mail-1"),
-        ("{y}", "x{y}"),
-        (r"^\\Qx{\\E", "x{y}"),
-        ("[[{&&]", "x{y}"),
-    ] {
+    for (pattern, matched) in
+        [(r"\\d", "mail-1"), ("{y}", "x{y}"), (r"^\\Qx{\\E", "x{y}"), ("[[{&&]", "x{y}")]
+    {
         let text = format!("length($.names[?(@ =~ '{pattern}')])");
         assert_eq!(evaluate(&text), Ok(matched.len() as f64), "{pattern}");
     }
@@ -73,15 +68,9 @@ fn failures_are_explained() {
         ("$.names", "the query yields a string, not a number"),
         ("$.pool + 1", r#""+" needs a number, but gets an object"#),
         ("1 / $.zero", "division by zero"),
-        (
-            "1 % $.zero",
-            r#"the adapter would panic on "%" with a divisor of 0"#,
-        ),
+        ("1 % $.zero", r#"the adapter would panic on "%" with a divisor of 0"#),
         ("length($.a[0:3:0])", "the step of a slice is 0"),
-        (
-            "randint(5)",
-            "the result of rand and randint cannot be predicted",
-        ),
+        ("randint(5)", "the result of rand and randint cannot be predicted"),
     ] {
         assert_eq!(evaluate(text).unwrap_err().to_string(), expected);
     }
@@ -100,13 +89,7 @@ fn runaway_work_is_cut_short() {
 #[test]
 fn aggregators_are_named_exactly() {
     use Aggregator::{Avg, Max, Min, Sum};
-    assert_eq!(
-        Aggregator::NAMES.map(str::parse),
-        [Avg, Min, Max, Sum].map(Ok)
-    );
+    assert_eq!(Aggregator::NAMES.map(str::parse), [Avg, Min, Max, Sum].map(Ok));
     let error = "Sum".parse::<Aggregator>().unwrap_err();
-    assert_eq!(
-        error.to_string(),
-        r#"unknown aggregator "Sum": must be avg, min, max or sum"#
-    );
+    assert_eq!(error.to_string(), r#"unknown aggregator "Sum": must be avg, min, max or sum"#);
 }

@@ -13,9 +13,7 @@ fn every_vector_agrees_with_the_adapter() {
             Some(key) => Query::json_key(key),
             None => Query::json_eval(vector["eval"].as_str().unwrap()),
         };
-        let aggregator = vector["aggregator"]
-            .as_str()
-            .map(|name| name.parse().unwrap());
+        let aggregator = vector["aggregator"].as_str().map(|name| name.parse().unwrap());
         let outcome = query.map(|query| query.extract(&vector["document"], aggregator));
 
         let agrees = match (&outcome, vector["error"].as_str()) {
@@ -43,13 +41,9 @@ const NO_MATCH: &str = "unexpected json: expected single numeric or array value"
 fn fails_alike(error: &ExtractError, message: &str) -> bool {
     let expected: &[&str] = match error {
         // An expression reports a miss through whatever then trips over it.
-        ExtractError::NoMatch { .. } => &[
-            NO_MATCH,
-            "not parsed yet",
-            "type <nil>",
-            "wrong type of Node",
-            "($.missing",
-        ],
+        ExtractError::NoMatch { .. } => {
+            &[NO_MATCH, "not parsed yet", "type <nil>", "wrong type of Node", "($.missing"]
+        }
         ExtractError::NeedsAggregator { .. } => &["no aggregator function"],
         ExtractError::NotANumber { found: "a string" } => &["type string", "did not find numeric"],
         ExtractError::NotANumber { found: "a boolean" } => &["type bool"],

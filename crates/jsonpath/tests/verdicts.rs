@@ -47,20 +47,8 @@ fn expressions_that_can_work_raise_no_doubt() {
 
 #[test]
 fn the_help_offers_the_nearest_path() {
-    for text in [
-        ".a.b",
-        "a.b",
-        "{.a.b}",
-        "{$.a.b}",
-        "/a/b",
-        "$a.b",
-        " $.a.b",
-        "\"$.a.b\"",
-    ] {
-        assert_eq!(
-            Query::json_key(text).unwrap_err().help(),
-            r#"write "$.a.b""#
-        );
+    for text in [".a.b", "a.b", "{.a.b}", "{$.a.b}", "/a/b", "$a.b", " $.a.b", "\"$.a.b\""] {
+        assert_eq!(Query::json_key(text).unwrap_err().help(), r#"write "$.a.b""#);
     }
 }
 
@@ -80,20 +68,13 @@ fn slips_that_become_keys_are_doubted() {
         let doubt = Query::json_key(text).unwrap().doubt().unwrap();
         assert!(doubt.contains(fix), "{text}: {doubt}");
     }
-    for (text, fix) in [
-        ("1 + $.a*2", "a space on each side"),
-        ("length($.a[::0])", "leave the step out"),
-    ] {
+    for (text, fix) in
+        [("1 + $.a*2", "a space on each side"), ("length($.a[::0])", "leave the step out")]
+    {
         let doubt = Query::json_eval(text).unwrap().doubt().unwrap();
         assert!(doubt.contains(fix), "{text}: {doubt}");
     }
-    for text in [
-        "$.dead-letters",
-        "$.busy tasks",
-        "$.disk/io",
-        "$.a.[*].b",
-        "$[0, 1]",
-    ] {
+    for text in ["$.dead-letters", "$.busy tasks", "$.disk/io", "$.a.[*].b", "$[0, 1]"] {
         assert_eq!(Query::json_key(text).unwrap().doubt(), None, "{text}");
     }
 }
@@ -110,32 +91,15 @@ fn only_fanning_paths_select_many() {
 
 #[test]
 fn nesting_is_limited() {
-    for (open, close) in [
-        ("(", ")"),
-        ("abs(", ")"),
-        ("1 ** ", ""),
-        ("$[?(", ")]"),
-        ("$[9,(", ")]"),
-        ("$[(", "):]"),
-    ] {
+    for (open, close) in
+        [("(", ")"), ("abs(", ")"), ("1 ** ", ""), ("$[?(", ")]"), ("$[9,(", ")]"), ("$[(", "):]")]
+    {
         let nested =
             |levels| Query::json_eval(&format!("{}1{}", open.repeat(levels), close.repeat(levels)));
-        assert_eq!(
-            nested(MAX_DEPTH + 1).unwrap_err().kind(),
-            TooLarge,
-            "{open}"
-        );
+        assert_eq!(nested(MAX_DEPTH + 1).unwrap_err().kind(), TooLarge, "{open}");
         // A filter tests each item, so two of them would double the work at every level.
-        let document = if open.contains('?') {
-            json!([1])
-        } else {
-            json!([1, 1])
-        };
-        assert_eq!(
-            nested(MAX_DEPTH).unwrap().extract(&document, None),
-            Ok(1.0),
-            "{open}"
-        );
+        let document = if open.contains('?') { json!([1]) } else { json!([1, 1]) };
+        assert_eq!(nested(MAX_DEPTH).unwrap().extract(&document, None), Ok(1.0), "{open}");
     }
 }
 
@@ -143,14 +107,6 @@ fn nesting_is_limited() {
 fn length_is_limited_but_costs_no_depth() {
     let terms = MAX_LENGTH / 2;
     let longest = "1+".repeat(terms - 1) + "1 ";
-    assert_eq!(
-        Query::json_eval(&longest)
-            .unwrap()
-            .extract(&json!(null), None),
-        Ok(terms as f64)
-    );
-    assert_eq!(
-        Query::json_eval(&(longest + " ")).unwrap_err().kind(),
-        TooLarge
-    );
+    assert_eq!(Query::json_eval(&longest).unwrap().extract(&json!(null), None), Ok(terms as f64));
+    assert_eq!(Query::json_eval(&(longest + " ")).unwrap_err().kind(), TooLarge);
 }

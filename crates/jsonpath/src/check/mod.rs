@@ -17,14 +17,8 @@ const FOLDING_BUDGET: usize = 20_000;
 /// Refuses a hopeless query. One that works although a path in it never matches, such as
 /// `length($.a[0:3:0])`, is accepted, and that path's fault is returned.
 pub(crate) fn check(expr: &Expr, text: &str) -> Result<Option<QueryError>> {
-    let mut checker = Checker {
-        text,
-        budget: Budget::new(FOLDING_BUDGET),
-        dead_path: None,
-    };
-    let verdict = checker
-        .expr(expr)
-        .and_then(|outcome| require_number(&outcome, text));
+    let mut checker = Checker { text, budget: Budget::new(FOLDING_BUDGET), dead_path: None };
+    let verdict = checker.expr(expr).and_then(|outcome| require_number(&outcome, text));
     match (verdict, checker.dead_path) {
         (Ok(()), dead_path) => Ok(dead_path),
         (Err(error), Some(cause)) if error.kind() == QueryErrorKind::NeverMatches => Err(cause),
@@ -40,11 +34,7 @@ fn require_number(outcome: &Outcome<'_>, text: &str) -> Result<()> {
     let names: Vec<_> = kinds.into_iter().map(Kind::name).collect();
     Err(QueryError::new(
         QueryErrorKind::NeverMatches,
-        format!(
-            "{} always yields {}, not a number",
-            Quoted(text),
-            names.join(" or ")
-        ),
+        format!("{} always yields {}, not a number", Quoted(text), names.join(" or ")),
         "compute a number, and leave comparisons to the HPA's target",
     ))
 }
@@ -110,10 +100,9 @@ impl<'a> Checker<'a> {
                 self.expr(script)?;
                 return Ok(());
             }
-            Selector::Slice(slice) => (
-                self.slice(slice)?,
-                "put the start before the end, which is excluded",
-            ),
+            Selector::Slice(slice) => {
+                (self.slice(slice)?, "put the start before the end, which is excluded")
+            }
             Selector::Keys(keys) => {
                 // A faulty index leaves the other keys, and objects, to match.
                 for index in keys.iter().filter_map(|key| key.index.as_ref()) {
@@ -133,17 +122,10 @@ impl<'a> Checker<'a> {
     /// Whether the slice can hold any item.
     fn slice(&mut self, slice: &'a Slice) -> Result<bool> {
         let mut known = |bound: &'a Option<Expr>, default| match bound {
-            Some(expr) => self
-                .expr(expr)?
-                .index()
-                .map_err(|error| self.certain(error)),
+            Some(expr) => self.expr(expr)?.index().map_err(|error| self.certain(error)),
             None => Ok(default),
         };
-        match (
-            known(&slice.start, None)?,
-            known(&slice.end, None)?,
-            known(&slice.step, Some(1))?,
-        ) {
+        match (known(&slice.start, None)?, known(&slice.end, None)?, known(&slice.step, Some(1))?) {
             (_, _, Some(0)) => Err(zero_step()),
             (_, Some(0), Some(1..)) => Ok(false),
             // Bounds that count from opposite ends are ordered only by the array's length.
@@ -158,18 +140,13 @@ impl<'a> Checker<'a> {
     fn certain(&self, error: ExtractError) -> QueryError {
         let (kind, help) = match error {
             ExtractError::Invalid(error) => return error,
-            ExtractError::Panics { .. } => (
-                QueryErrorKind::Panics,
-                "use a number that the operation can handle, such as 10",
-            ),
-            ExtractError::DivisionByZero => (
-                QueryErrorKind::NeverMatches,
-                "divide by a number other than 0",
-            ),
-            _ => (
-                QueryErrorKind::NeverMatches,
-                "give it a value of the type that it needs",
-            ),
+            ExtractError::Panics { .. } => {
+                (QueryErrorKind::Panics, "use a number that the operation can handle, such as 10")
+            }
+            ExtractError::DivisionByZero => {
+                (QueryErrorKind::NeverMatches, "divide by a number other than 0")
+            }
+            _ => (QueryErrorKind::NeverMatches, "give it a value of the type that it needs"),
         };
         QueryError::new(kind, format!("{error} in {}", Quoted(self.text)), help)
     }

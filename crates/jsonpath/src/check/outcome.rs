@@ -38,17 +38,14 @@ impl<'a> Outcome<'a> {
             return Ok(Self::anything());
         }
         let samples = self.samples();
-        let results = samples
-            .iter()
-            .map(|argument| Ok(function::call(function, argument, budget)?.value));
+        let results =
+            samples.iter().map(|argument| Ok(function::call(function, argument, budget)?.value));
         Self::merge(results, self.is_exact())
     }
 
     pub fn apply(&self, operator: Operator, right: &Self, budget: &mut Budget) -> Result<Self> {
         let (lefts, rights) = (self.samples(), right.samples());
-        let pairs = lefts
-            .iter()
-            .flat_map(|left| rights.iter().map(move |right| (left, right)));
+        let pairs = lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)));
         // Compiling a regular expression is too costly here, so its result stays unknown.
         if operator.kind == OperatorKind::Matches {
             let results = pairs.map(|(left, right)| {
@@ -68,10 +65,7 @@ impl<'a> Outcome<'a> {
 
     /// The integer, if it is known. Fails if there can be none.
     pub fn index(&self) -> Result<Option<i64>> {
-        let results = self
-            .samples()
-            .into_iter()
-            .map(|node| node.integer("[]").map(|_| node.value));
+        let results = self.samples().into_iter().map(|node| node.integer("[]").map(|_| node.value));
         Ok(match Self::merge(results, self.is_exact())? {
             Self::Exactly(value) => value.as_integer(),
             Self::AnyOf(_) => None,

@@ -19,10 +19,7 @@ impl Budget {
     }
 
     pub fn spend(&mut self, units: usize) -> Result<()> {
-        self.remaining = self
-            .remaining
-            .checked_sub(units)
-            .ok_or(ExtractError::TooMuchWork)?;
+        self.remaining = self.remaining.checked_sub(units).ok_or(ExtractError::TooMuchWork)?;
         Ok(())
     }
 

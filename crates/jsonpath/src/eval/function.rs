@@ -35,17 +35,13 @@ pub(crate) fn call<'a>(
         (F::Factorial, _) => match argument.unsigned(name)? {
             n @ ..=MAX_FACTORIAL => number(math::wrapping_factorial(n) as f64),
             _ => {
-                return Err(ExtractError::Panics {
-                    cause: "the factorial of a huge number",
-                });
+                return Err(ExtractError::Panics { cause: "the factorial of a huge number" });
             }
         },
         (F::Rand, _) => return argument.number(name).and(Err(ExtractError::Unpredictable)),
         (F::RandInt, _) => {
             return Err(match argument.integer(name)? {
-                ..=0 => ExtractError::Panics {
-                    cause: "randint of a number below 1",
-                },
+                ..=0 => ExtractError::Panics { cause: "randint of a number below 1" },
                 _ => ExtractError::Unpredictable,
             });
         }
@@ -63,17 +59,10 @@ pub(crate) fn call<'a>(
         (F::Is(test), _) => Some(Value::Bool(passes(test, value)).into()),
 
         (F::First, _) => argument.item(0),
-        (F::Last, _) => value
-            .size()
-            .checked_sub(1)
-            .and_then(|last| argument.item(last)),
+        (F::Last, _) => value.size().checked_sub(1).and_then(|last| argument.item(last)),
         (F::Parent, _) => argument.parent().cloned(),
-        (F::Root, _) => std::iter::successors(Some(argument), |node| node.parent())
-            .last()
-            .cloned(),
-        (F::Key, _) => argument
-            .key()
-            .map(|key| Value::Text(key.as_bytes().into()).into()),
+        (F::Root, _) => std::iter::successors(Some(argument), |node| node.parent()).last().cloned(),
+        (F::Key, _) => argument.key().map(|key| Value::Text(key.as_bytes().into()).into()),
 
         (F::Base64Encode, Value::Text(plain)) => text(STANDARD.encode(plain).into()),
         (F::Base64EncodeUnpadded, Value::Text(plain)) => text(STANDARD_NO_PAD.encode(plain).into()),
@@ -97,10 +86,8 @@ fn aggregate(
         Kind::Array | Kind::Object if argument.value.size() == 0 => Ok(Some(0.0)),
         Kind::Array | Kind::Object => {
             let children = argument.children(budget)?;
-            let numbers = children
-                .iter()
-                .map(|child| child.number(name))
-                .collect::<Result<Vec<_>>>()?;
+            let numbers =
+                children.iter().map(|child| child.number(name)).collect::<Result<Vec<_>>>()?;
             Ok(Some(aggregator.apply(&numbers)))
         }
         _ => Ok(None),
@@ -124,22 +111,13 @@ fn passes(test: TypeTest, value: &Value<'_>) -> bool {
 
 /// Go skips line breaks and tolerates spare bits. ajson takes full padding or none.
 fn decode_base64(encoded: &[u8]) -> Option<Vec<u8>> {
-    let encoded: Vec<_> = encoded
-        .iter()
-        .copied()
-        .filter(|byte| !b"\r\n".contains(byte))
-        .collect();
-    [
-        DecodePaddingMode::RequireCanonical,
-        DecodePaddingMode::RequireNone,
-    ]
-    .into_iter()
-    .find_map(|padding| {
-        let config = GeneralPurposeConfig::new()
-            .with_decode_allow_trailing_bits(true)
-            .with_decode_padding_mode(padding);
-        GeneralPurpose::new(&alphabet::STANDARD, config)
-            .decode(&encoded)
-            .ok()
-    })
+    let encoded: Vec<_> = encoded.iter().copied().filter(|byte| !b"\r\n".contains(byte)).collect();
+    [DecodePaddingMode::RequireCanonical, DecodePaddingMode::RequireNone].into_iter().find_map(
+        |padding| {
+            let config = GeneralPurposeConfig::new()
+                .with_decode_allow_trailing_bits(true)
+                .with_decode_padding_mode(padding);
+            GeneralPurpose::new(&alphabet::STANDARD, config).decode(&encoded).ok()
+        },
+    )
 }

@@ -71,10 +71,7 @@ pub(super) fn go_format(number: f64) -> String {
         _ => {}
     }
     let scientific = format!("{number:e}");
-    match scientific
-        .split_once('e')
-        .map(|(digits, exponent)| (digits, exponent.parse::<i32>()))
-    {
+    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
         Some((digits, Ok(exponent @ (..-4 | 6..)))) => format!("{digits}e{exponent:+03}"),
         _ => number.to_string(),
     }

@@ -40,20 +40,17 @@ pub(crate) fn extract(
         Value::Number(number) => Ok(number),
         // The adapter drops the error from reading it.
         Value::UnreadableZero => Ok(0.0),
-        _ => Err(node.no_match().unwrap_or(ExtractError::NotANumber {
-            found: node.value.kind().name(),
-        })),
+        _ => Err(node
+            .no_match()
+            .unwrap_or(ExtractError::NotANumber { found: node.value.kind().name() })),
     };
     if result.value.kind() != Kind::Array {
         return number(&result);
     }
     let length = result.value.size();
     let aggregator = aggregator.ok_or(ExtractError::NeedsAggregator { length })?;
-    let numbers = result
-        .children(&mut evaluator.budget)?
-        .iter()
-        .map(number)
-        .collect::<Result<Vec<_>>>()?;
+    let numbers =
+        result.children(&mut evaluator.budget)?.iter().map(number).collect::<Result<Vec<_>>>()?;
     Ok(aggregator.apply(&numbers))
 }
 
@@ -72,15 +69,13 @@ impl<'a> Evaluator<'a> {
             Operand::Path(path) => self.follow(path, current)?,
             Operand::Invalid(error) => return Err(error.clone().into()),
         };
-        expr.operations
-            .iter()
-            .try_fold(first, |left, operation| match operation {
-                Operation::Call(callee) => function::call(*callee, &left, &mut self.budget),
-                Operation::Binary(infix, right) => {
-                    let right = self.evaluate(right, current)?;
-                    operator::apply(*infix, &left, &right, &mut self.budget, &mut self.patterns)
-                        .map(Node::from)
-                }
-            })
+        expr.operations.iter().try_fold(first, |left, operation| match operation {
+            Operation::Call(callee) => function::call(*callee, &left, &mut self.budget),
+            Operation::Binary(infix, right) => {
+                let right = self.evaluate(right, current)?;
+                operator::apply(*infix, &left, &right, &mut self.budget, &mut self.patterns)
+                    .map(Node::from)
+            }
+        })
     }
 }

@@ -17,10 +17,7 @@ enum Origin<'a> {
     /// The document itself, a literal or a computed value.
     Detached,
     /// Kept for `parent`, `root` and `key`.
-    Child {
-        parent: Rc<Node<'a>>,
-        key: Option<&'a str>,
-    },
+    Child { parent: Rc<Node<'a>>, key: Option<&'a str> },
     /// Kept to explain a failure, if the lack of a match turns out to cause one.
     Miss(Rc<Miss<'a>>),
 }
@@ -34,10 +31,7 @@ struct Miss<'a> {
 
 impl<'a> From<Value<'a>> for Node<'a> {
     fn from(value: Value<'a>) -> Self {
-        Self {
-            value,
-            origin: Origin::Detached,
-        }
+        Self { value, origin: Origin::Detached }
     }
 }
 
@@ -46,11 +40,7 @@ impl<'a> Node<'a> {
     pub fn missed(before: &'a [Step], step: &'a Step, searched: Value<'a>) -> Self {
         Self {
             value: Value::Missing,
-            origin: Origin::Miss(Rc::new(Miss {
-                before,
-                step,
-                searched,
-            })),
+            origin: Origin::Miss(Rc::new(Miss { before, step, searched })),
         }
     }
 
@@ -60,10 +50,7 @@ impl<'a> Node<'a> {
             miss @ Origin::Miss(_) => miss.clone(),
             _ => Origin::Detached,
         };
-        Self {
-            value: Value::Null,
-            origin,
-        }
+        Self { value: Value::Null, origin }
     }
 
     pub fn parent(&self) -> Option<&Self> {
@@ -90,10 +77,8 @@ impl<'a> Node<'a> {
             Value::Array(items) => items.iter().map(|item| child(None, item.into())).collect(),
             Value::Matches(items) => items.iter().map(|item| child(None, item.clone())).collect(),
             Value::Object(members) => {
-                let mut children: Vec<_> = members
-                    .iter()
-                    .map(|(key, value)| child(Some(key), value.into()))
-                    .collect();
+                let mut children: Vec<_> =
+                    members.iter().map(|(key, value)| child(Some(key), value.into())).collect();
                 // Any crate in the build can turn on serde_json's `preserve_order`.
                 children.sort_by_key(Self::key);
                 children
@@ -117,18 +102,11 @@ impl<'a> Node<'a> {
             let (key, value) = members.get_key_value(name)?;
             return Some(Self::child(Rc::new(self.clone()), Some(key), value.into()));
         }
-        self.item(
-            name.parse()
-                .ok()
-                .filter(|index: &usize| index.to_string() == name)?,
-        )
+        self.item(name.parse().ok().filter(|index: &usize| index.to_string() == name)?)
     }
 
     fn child(parent: Rc<Self>, key: Option<&'a str>, value: Value<'a>) -> Self {
-        Self {
-            value,
-            origin: Origin::Child { parent, key },
-        }
+        Self { value, origin: Origin::Child { parent, key } }
     }
 
     pub fn number(&self, user: &'static str) -> Result<f64> {
@@ -139,15 +117,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn integer(&self, user: &'static str) -> Result<i64> {
-        self.value
-            .as_integer()
-            .ok_or_else(|| self.unfit(user, "an integer"))
+        self.value.as_integer().ok_or_else(|| self.unfit(user, "an integer"))
     }
 
     pub fn unsigned(&self, user: &'static str) -> Result<u64> {
-        self.value
-            .as_unsigned()
-            .ok_or_else(|| self.unfit(user, "an integer of at least 0"))
+        self.value.as_unsigned().ok_or_else(|| self.unfit(user, "an integer of at least 0"))
     }
 
     pub fn text(&self, user: &'static str) -> Result<&[u8]> {
@@ -158,9 +132,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn truth(&self, user: &'static str) -> Result<bool> {
-        self.value
-            .truth()
-            .ok_or_else(|| self.unfit(user, "a value"))
+        self.value.truth().ok_or_else(|| self.unfit(user, "a value"))
     }
 
     /// The error for giving this node to `user`, which cannot work with it.
@@ -172,11 +144,7 @@ impl<'a> Node<'a> {
             Value::UnreadableZero => "the result of a path that matches nothing",
             _ => self.value.kind().name(),
         };
-        self.no_match().unwrap_or(ExtractError::WrongOperand {
-            user,
-            expected,
-            found,
-        })
+        self.no_match().unwrap_or(ExtractError::WrongOperand { user, expected, found })
     }
 
     /// Which step matched nothing, if that is how this node came about.
@@ -197,11 +165,8 @@ fn describe(value: &Value<'_>) -> String {
     match value {
         Value::Object(members) if members.is_empty() => "an empty object".to_owned(),
         Value::Object(members) => {
-            let keys: Vec<_> = members
-                .keys()
-                .take(KEYS_SHOWN)
-                .map(|key| Quoted(key).to_string())
-                .collect();
+            let keys: Vec<_> =
+                members.keys().take(KEYS_SHOWN).map(|key| Quoted(key).to_string()).collect();
             let more = match members.len() - keys.len() {
                 0 => String::new(),
                 hidden => format!(" and {hidden} more"),

@@ -23,21 +23,13 @@ pub(crate) fn apply<'a>(
             budget.spend_on_text(text.len())?;
         }
     }
-    let arithmetic = |f: fn(f64, f64) -> f64| {
-        Ok(Value::Number(f(
-            left.number(symbol)?,
-            right.number(symbol)?,
-        )))
-    };
+    let arithmetic =
+        |f: fn(f64, f64) -> f64| Ok(Value::Number(f(left.number(symbol)?, right.number(symbol)?)));
     let bitwise = |f: fn(i64, i64) -> i64| {
-        Ok(Value::Number(
-            f(left.integer(symbol)?, right.integer(symbol)?) as f64,
-        ))
+        Ok(Value::Number(f(left.integer(symbol)?, right.integer(symbol)?) as f64))
     };
     let shift = |f: fn(i64, u64) -> i64| {
-        Ok(Value::Number(
-            f(left.integer(symbol)?, right.unsigned(symbol)?) as f64,
-        ))
+        Ok(Value::Number(f(left.integer(symbol)?, right.unsigned(symbol)?) as f64))
     };
     let ordered = |holds: fn(Ordering) -> bool| {
         Ok(Value::Bool(order(symbol, left, right)?.is_some_and(holds)))
@@ -45,9 +37,9 @@ pub(crate) fn apply<'a>(
     let is_missing = |side: &Node<'_>| side.value.kind() == Kind::Missing;
 
     match operator.kind {
-        Op::Add if left.value.kind() == Kind::Text => Ok(Value::Text(
-            [left.text(symbol)?, right.text(symbol)?].concat().into(),
-        )),
+        Op::Add if left.value.kind() == Kind::Text => {
+            Ok(Value::Text([left.text(symbol)?, right.text(symbol)?].concat().into()))
+        }
         Op::Add => arithmetic(|a, b| a + b),
         Op::Subtract => arithmetic(|a, b| a - b),
         Op::Multiply => arithmetic(|a, b| a * b),
@@ -57,9 +49,7 @@ pub(crate) fn apply<'a>(
             (dividend, divisor) => Ok(Value::Number(dividend / divisor)),
         },
         Op::Remainder => match (left.integer(symbol)?, right.integer(symbol)?) {
-            (_, 0) => Err(ExtractError::Panics {
-                cause: "\"%\" with a divisor of 0",
-            }),
+            (_, 0) => Err(ExtractError::Panics { cause: "\"%\" with a divisor of 0" }),
             (dividend, divisor) => Ok(Value::Number(dividend.wrapping_rem(divisor) as f64)),
         },
         Op::ShiftLeft => shift(|bits, by| if by < 64 { bits << by } else { 0 }),
@@ -75,9 +65,9 @@ pub(crate) fn apply<'a>(
         Op::LessOrEqual => ordered(Ordering::is_le),
         Op::Greater => ordered(Ordering::is_gt),
         Op::GreaterOrEqual => ordered(Ordering::is_ge),
-        Op::Matches => patterns
-            .is_match(right.text(symbol)?, left.text(symbol)?, budget)
-            .map(Value::Bool),
+        Op::Matches => {
+            patterns.is_match(right.text(symbol)?, left.text(symbol)?, budget).map(Value::Bool)
+        }
         Op::And => Ok(Value::Bool(left.truth(symbol)? && right.truth(symbol)?)),
         Op::Or => Ok(Value::Bool(left.truth(symbol)? || right.truth(symbol)?)),
     }
@@ -151,8 +141,6 @@ impl Patterns {
             .dfa_size_limit(Self::MAX_COMPILED_BYTES)
             .octal(true)
             .build()
-            .map_err(|_| ExtractError::UnsupportedPattern {
-                pattern: pattern.to_owned(),
-            })
+            .map_err(|_| ExtractError::UnsupportedPattern { pattern: pattern.to_owned() })
     }
 }

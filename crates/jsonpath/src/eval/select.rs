@@ -110,12 +110,8 @@ impl<'a> Evaluator<'a> {
         if node.value.kind() != Kind::Array || size == 0 {
             return Ok(Vec::new());
         }
-        let start = self
-            .index(slice.start.as_ref(), node)?
-            .map(|index| from_start(index, size));
-        let end = self
-            .index(slice.end.as_ref(), node)?
-            .map(|index| from_start(index, size));
+        let start = self.index(slice.start.as_ref(), node)?.map(|index| from_start(index, size));
+        let end = self.index(slice.end.as_ref(), node)?.map(|index| from_start(index, size));
         let step = self.index(slice.step.as_ref(), node)?.unwrap_or(1);
 
         let size = size as i64;
@@ -123,10 +119,7 @@ impl<'a> Evaluator<'a> {
             0 => return Err(zero_step().into()),
             1.. => (start.unwrap_or(0).max(0), end.unwrap_or(size).min(size)),
             // Clamped to one past the last item, which shifts where a longer step lands.
-            _ => (
-                start.unwrap_or(size - 1).min(size),
-                end.unwrap_or(-1).max(-1),
-            ),
+            _ => (start.unwrap_or(size - 1).min(size), end.unwrap_or(-1).max(-1)),
         };
         std::iter::successors(Some(start), |index| index.checked_add(step))
             .take_while(|&index| if step > 0 { index < end } else { index > end })
@@ -136,8 +129,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn index(&mut self, expr: Option<&'a Expr>, array: &Node<'a>) -> Result<Option<i64>> {
-        expr.map(|expr| self.evaluate(expr, array)?.integer("[]"))
-            .transpose()
+        expr.map(|expr| self.evaluate(expr, array)?.integer("[]")).transpose()
     }
 
     fn filter(
@@ -187,11 +179,7 @@ pub(crate) fn zero_step() -> QueryError {
 
 /// Resolves a negative index, which counts from the end.
 fn from_start(index: i64, size: usize) -> i64 {
-    if index < 0 {
-        index + size as i64
-    } else {
-        index
-    }
+    if index < 0 { index + size as i64 } else { index }
 }
 
 /// One match stands for itself, and several for an array.

@@ -94,11 +94,9 @@ impl Value<'_> {
         const LIMIT: f64 = -(i64::MIN as f64);
         match *self {
             // Rust saturates where Go, on amd64, yields the lowest integer.
-            Self::Number(number) if number.fract() == 0.0 => Some(if number < LIMIT {
-                number as i64
-            } else {
-                i64::MIN
-            }),
+            Self::Number(number) if number.fract() == 0.0 => {
+                Some(if number < LIMIT { number as i64 } else { i64::MIN })
+            }
             _ => None,
         }
     }

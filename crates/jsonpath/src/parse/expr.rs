@@ -11,13 +11,8 @@ use crate::tree::{Expr, Literal, Operand, Operation};
 use crate::vocabulary::{self, Function, Operator};
 
 pub(super) fn parse(text: &str, depth: Depth) -> Result<Expr> {
-    let mut yard = Yard {
-        text,
-        depth,
-        operands: Vec::new(),
-        pending: Vec::new(),
-        groups: Vec::new(),
-    };
+    let mut yard =
+        Yard { text, depth, operands: Vec::new(), pending: Vec::new(), groups: Vec::new() };
     let mut lexer = Lexer::new(text);
     loop {
         let after_operand = lexer.is_after_operand();
@@ -53,19 +48,14 @@ struct Yard<'a> {
 impl<'a> Yard<'a> {
     fn accept(&mut self, token: Token<'a>, after_operand: bool) -> Result<()> {
         // Every operand that is waiting may become one more level of the tree.
-        let depth = self
-            .depth
-            .deeper(self.operands.len().max(self.groups.len()))?;
+        let depth = self.depth.deeper(self.operands.len().max(self.groups.len()))?;
         let Token { kind, text, at } = token;
         match kind {
             TokenKind::Number => self.push(number(text)),
             TokenKind::Text(decoded) => self.push(Operand::Literal(Literal::Text(decoded))),
             TokenKind::Word => self.push(Operand::Literal(constant(text, at)?)),
             TokenKind::Path => {
-                self.push(defer(
-                    path::parse(text, depth).map(Operand::Path),
-                    Operand::Invalid,
-                )?);
+                self.push(defer(path::parse(text, depth).map(Operand::Path), Operand::Invalid)?);
             }
             TokenKind::Callee => self.pending.push(Pending::Call(function(text, at)?)),
             TokenKind::Operator(operator) if after_operand => {
@@ -81,10 +71,7 @@ impl<'a> Yard<'a> {
             }
             TokenKind::Open => {
                 let pending_outside = std::mem::take(&mut self.pending);
-                self.groups.push(Group {
-                    at,
-                    pending_outside,
-                });
+                self.groups.push(Group { at, pending_outside });
             }
             TokenKind::Close => {
                 let group = self.groups.pop().ok_or_else(|| {
@@ -111,10 +98,9 @@ impl<'a> Yard<'a> {
                 (Pending::Call(function), None) => self.lacks_operand(function.name),
                 (Pending::Binary(operator), Some(last)) => match self.operands.pop() {
                     Some(left) => left.then(Operation::Binary(operator, last)),
-                    None => last.then(Operation::Binary(
-                        operator,
-                        self.lacks_operand(operator.symbol),
-                    )),
+                    None => {
+                        last.then(Operation::Binary(operator, self.lacks_operand(operator.symbol)))
+                    }
                 },
                 (Pending::Binary(operator), None) => self.lacks_operand(operator.symbol),
             };
@@ -131,11 +117,7 @@ impl<'a> Yard<'a> {
 
     fn finish(mut self) -> Result<Expr> {
         if let Some(group) = self.groups.last() {
-            return Err(QueryError::syntax(
-                "unclosed \"(\"",
-                group.at,
-                "add the \")\"",
-            ));
+            return Err(QueryError::syntax("unclosed \"(\"", group.at, "add the \")\""));
         }
         self.reduce_while(|_| true);
         if self.operands.len() <= 1 {
@@ -149,23 +131,16 @@ impl<'a> Yard<'a> {
         // `||`, which never short-circuits.
         let help = "put an operator between the values, and write numbers without leading zeros";
         let fault = Operand::Invalid(QueryError::syntax("missing operator", self.text, help));
-        Ok(self
-            .operands
-            .into_iter()
-            .rfold(fault.into(), |rest, operand| {
-                operand.then(Operation::Binary(Operator::OR, rest))
-            }))
+        Ok(self.operands.into_iter().rfold(fault.into(), |rest, operand| {
+            operand.then(Operation::Binary(Operator::OR, rest))
+        }))
     }
 }
 
 fn number(text: &str) -> Operand {
     match text.parse::<f64>() {
         Ok(number) if number.is_finite() => Operand::Literal(Literal::Number(number)),
-        _ => Operand::Invalid(QueryError::syntax(
-            "number out of range",
-            text,
-            "stay below 1e308",
-        )),
+        _ => Operand::Invalid(QueryError::syntax("number out of range", text, "stay below 1e308")),
     }
 }
 

@@ -34,10 +34,7 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            rest: text,
-            after_operand: false,
-        }
+        Self { rest: text, after_operand: false }
     }
 
     pub fn next_token(&mut self) -> Result<Option<Token<'a>>> {
@@ -58,10 +55,8 @@ impl<'a> Lexer<'a> {
             _ => symbol_or_word(at)?,
         };
         self.rest = rest;
-        self.after_operand = !matches!(
-            kind,
-            TokenKind::Operator(_) | TokenKind::Open | TokenKind::Callee
-        );
+        self.after_operand =
+            !matches!(kind, TokenKind::Operator(_) | TokenKind::Open | TokenKind::Callee);
         Ok(Some(Token { kind, text, at }))
     }
 
@@ -72,17 +67,10 @@ impl<'a> Lexer<'a> {
 
 fn symbol_or_word(at: &str) -> Result<(TokenKind, (&str, &str))> {
     if let Some(operator) = Operator::leading(at) {
-        return Ok((
-            TokenKind::Operator(operator),
-            at.split_at(operator.symbol.len()),
-        ));
+        return Ok((TokenKind::Operator(operator), at.split_at(operator.symbol.len())));
     }
     let unknown = |fix| {
-        Err(QueryError::syntax(
-            "unknown operator",
-            at,
-            format!("{fix}; {}", scan::QUOTE_THE_KEY),
-        ))
+        Err(QueryError::syntax("unknown operator", at, format!("{fix}; {}", scan::QUOTE_THE_KEY)))
     };
     match scan::word(at) {
         ("=", _) => unknown("compare with =="),

@@ -48,11 +48,7 @@ fn next_body<'a>(text: &'a str, whole: &str) -> Result<(Option<&'a str>, &'a str
                 Err(QueryError::syntax("unclosed bracket", text, help))
             }
         },
-        _ => Err(QueryError::syntax(
-            "expected \"$\", \".\" or \"[\"",
-            text,
-            advice(whole, text),
-        )),
+        _ => Err(QueryError::syntax("expected \"$\", \".\" or \"[\"", text, advice(whole, text))),
     }
 }
 
@@ -84,10 +80,7 @@ fn advice(whole: &str, rest: &str) -> String {
         from_other_notation(rest)
     } else if rest.starts_with(is_name) {
         format!("{valid}.{rest}")
-    } else if rest
-        .trim_matches(|c: char| c == ']' || c.is_whitespace())
-        .is_empty()
-    {
+    } else if rest.trim_matches(|c: char| c == ']' || c.is_whitespace()).is_empty() {
         valid.to_owned()
     } else {
         return "write a path such as $.a[0].b, or use json-eval for arithmetic".to_owned();

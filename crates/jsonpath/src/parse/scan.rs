@@ -12,12 +12,11 @@ pub(super) const QUOTE_THE_KEY: &str = "if this is part of a key, quote the key,
 
 /// Each character with its offset, and whether a backslash escapes it.
 pub(super) fn with_escapes(text: &str) -> impl Iterator<Item = (usize, char, bool)> {
-    text.char_indices()
-        .scan(false, |escapes_next, (offset, c)| {
-            let escaped = *escapes_next;
-            *escapes_next = c == '\\' && !escaped;
-            Some((offset, c, escaped))
-        })
+    text.char_indices().scan(false, |escapes_next, (offset, c)| {
+        let escaped = *escapes_next;
+        *escapes_next = c == '\\' && !escaped;
+        Some((offset, c, escaped))
+    })
 }
 
 /// ajson's letters run from `A` to `z`, which takes in the six characters between the cases.
@@ -48,9 +47,7 @@ fn after_number(text: &str) -> Option<&str> {
     }
 
     let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let mut rest = unsigned
-        .strip_prefix('0')
-        .or_else(|| after_digits(unsigned))?;
+    let mut rest = unsigned.strip_prefix('0').or_else(|| after_digits(unsigned))?;
     if let Some(fraction) = rest.strip_prefix('.') {
         rest = after_digits(fraction)?;
     }
@@ -75,11 +72,7 @@ pub(super) fn string(text: &str) -> Result<(String, &str)> {
         let at = chars.as_str();
         match chars.next() {
             None => {
-                return Err(QueryError::syntax(
-                    "unclosed string",
-                    text,
-                    "add the closing quote",
-                ));
+                return Err(QueryError::syntax("unclosed string", text, "add the closing quote"));
             }
             c if c == quote => return Ok((String::from_utf16_lossy(&units), chars.as_str())),
             Some('\\') => units.push(escape(&mut chars, quote).ok_or_else(|| {
@@ -87,11 +80,7 @@ pub(super) fn string(text: &str) -> Result<(String, &str)> {
             })?),
             Some(..' ') => {
                 let help = r"remove it, or write an escape such as \n";
-                return Err(QueryError::syntax(
-                    "control character in a string",
-                    at,
-                    help,
-                ));
+                return Err(QueryError::syntax("control character in a string", at, help));
             }
             Some(c) => units.extend_from_slice(c.encode_utf16(&mut [0; 2])),
         }
@@ -125,20 +114,14 @@ pub(crate) fn unquote(key: &str) -> Option<String> {
 /// A path within an expression. It takes in `*` and `^`, but stops at `-` and at non-ASCII letters.
 pub(super) fn embedded_path(text: &str) -> Result<(&str, &str)> {
     let unbalanced = || {
-        QueryError::syntax(
-            "unbalanced path",
-            text,
-            "close every quote, bracket and parenthesis",
-        )
+        QueryError::syntax("unbalanced path", text, "close every quote, bracket and parenthesis")
     };
     let mut closers = Vec::new();
     let mut chars = with_escapes(text);
     while let Some((offset, c, _)) = chars.next() {
         match c {
             '\'' | '"' => {
-                chars
-                    .find(|&(_, next, escaped)| next == c && !escaped)
-                    .ok_or_else(unbalanced)?;
+                chars.find(|&(_, next, escaped)| next == c && !escaped).ok_or_else(unbalanced)?;
             }
             '[' => closers.push(']'),
             '(' => closers.push(')'),
@@ -152,9 +135,5 @@ pub(super) fn embedded_path(text: &str) -> Result<(&str, &str)> {
             _ => return Ok(text.split_at(offset)),
         }
     }
-    if closers.is_empty() {
-        Ok((text, ""))
-    } else {
-        Err(unbalanced())
-    }
+    if closers.is_empty() { Ok((text, "")) } else { Err(unbalanced()) }
 }

@@ -34,9 +34,7 @@ pub(super) fn parse(body: &str, depth: Depth) -> Result<Selector> {
         .unwrap_or_else(|| vec![body.to_owned()])
         .into_iter()
         .map(|text| {
-            let index = parenthesised(&text)
-                .map(|inner| computed(inner, depth))
-                .transpose()?;
+            let index = parenthesised(&text).map(|inner| computed(inner, depth)).transpose()?;
             Ok(Key { text, index })
         })
         .collect::<Result<_>>()
@@ -59,10 +57,7 @@ fn split(tokens: &[Token<'_>], separator: &str) -> Option<Vec<String>> {
     };
     let is_separator = |token: &Token<'_>| token.text == separator;
     tokens.iter().any(is_separator).then(|| {
-        tokens
-            .split(is_separator)
-            .map(|part| part.iter().map(respell).collect())
-            .collect()
+        tokens.split(is_separator).map(|part| part.iter().map(respell).collect()).collect()
     })
 }
 
@@ -96,7 +91,5 @@ fn slice(body: &str, bounds: &[String], depth: Depth) -> Result<Selector> {
 
 /// An index in parentheses, which the adapter parses only once it has an array to apply it to.
 fn computed(text: &str, depth: Depth) -> Result<Expr> {
-    defer(expr::parse(text, depth.deeper(1)?), |error| {
-        Operand::Invalid(error).into()
-    })
+    defer(expr::parse(text, depth.deeper(1)?), |error| Operand::Invalid(error).into())
 }

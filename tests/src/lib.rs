@@ -1,0 +1,33 @@
+//! A throwaway Kubernetes control plane on loopback, for the tests, the demo and the benchmark.
+//!
+//! Everything here panics on failure: a test that cannot run must fail, not skip.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+pub mod binaries;
+mod cluster;
+pub mod http;
+pub mod pki;
+mod process;
+mod run;
+pub mod tools;
+mod wait;
+mod webhook;
+
+use std::path::{Path, PathBuf};
+
+pub use cluster::Cluster;
+pub use process::{Process, Scratch, free_port};
+pub use run::{Output, Run};
+pub use wait::eventually;
+pub use webhook::Webhook;
+
+/// A path below the root of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+/// The lines of `tests/vectors/NAME.jsonl`.
+pub fn vectors(name: &str) -> Vec<serde_json::Value> {
+    let text = std::fs::read_to_string(repository(&format!("tests/vectors/{name}.jsonl"))).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}

@@ -1,0 +1,84 @@
+//! `scaling-webhook` on loopback, with a certificate from a throwaway authority.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::{
+    Cluster, Process, Run, Scratch, binaries, eventually, free_port, http, pki::Authority,
+    repository,
+};
+
+/// A running webhook, which ends when dropped.
+#[derive(Debug)]
+pub struct Webhook {
+    /// The server.
+    pub process: Process,
+    /// The HTTPS address.
+    pub url: String,
+    /// The plain HTTP address of the probes and metrics.
+    pub admin_url: String,
+    /// The authority that its certificate is from, as PEM.
+    pub ca: String,
+    /// Where `tls.crt` and `tls.key` are.
+    pub scratch: Scratch,
+}
+
+impl Webhook {
+    /// Starts the webhook with these further arguments, and waits until it is ready.
+    pub fn start(args: &[&str]) -> Self {
+        let scratch = Scratch::default();
+        let authority = Authority::new("webhook");
+        let pair = authority.issue(&["127.0.0.1"]);
+        let [listen, admin] = [free_port(), free_port()].map(|port| format!("127.0.0.1:{port}"));
+        let run = Run::new(binaries::webhook())
+            .args(["--listen", &listen, "--admin-listen", &admin])
+            .arg("--tls-cert")
+            .arg(scratch.write("tls.crt", pair.cert))
+            .arg("--tls-key")
+            .arg(scratch.write("tls.key", pair.key))
+            .args(args);
+        let mut process = Process::spawn(run, scratch.path().join("webhook.log"));
+        let admin_url = format!("http://{admin}");
+        process.wait_until("the webhook", || {
+            matches!(http::get(&format!("{admin_url}/readyz")), Some((200, _)))
+        });
+        Self { process, url: format!("https://{listen}"), admin_url, ca: authority.pem(), scratch }
+    }
+
+    /// Posts JSON to a route, and returns the status and the body.
+    pub fn post(&self, route: &str, body: impl AsRef<[u8]>) -> (u16, String) {
+        let request = http::client(&self.ca).post(format!("{}{route}", self.url));
+        let mut response = request.content_type("application/json").send(body.as_ref()).unwrap();
+        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+    }
+
+    /// Registers the shipped webhook configurations, pointed at this process.
+    pub fn register(&self, cluster: &Cluster) {
+        let rendered = cluster.kubectl("kustomize").arg(repository("deploy/base")).success().stdout;
+        for mut object in serde_saphyr::from_multiple::<Value>(&rendered).unwrap() {
+            let Some(webhooks) = object.get_mut("webhooks").and_then(Value::as_array_mut) else {
+                continue;
+            };
+            for webhook in webhooks {
+                let route = webhook["clientConfig"]["service"]["path"].as_str().unwrap();
+                webhook["clientConfig"] = json!({
+                    "url": format!("{}{route}", self.url),
+                    "caBundle": BASE64_STANDARD.encode(&self.ca),
+                });
+            }
+            cluster.apply(object);
+        }
+        // Until the API server has loaded the configurations, it admits everything.
+        let crashing = json!({
+            "apiVersion": "zalando.org/v1",
+            "kind": "ScalingSchedule",
+            "metadata": {"name": "probe"},
+            "spec": {"schedules": [{"type": "Repeating", "value": 1}]},
+        });
+        eventually("the webhook to be called", || {
+            let create =
+                cluster.kubectl("create --dry-run=server -f -").stdin(crashing.to_string());
+            create.output().stderr.contains("missing-period").then_some(())
+        });
+    }
+}
