@@ -1,0 +1,29 @@
+# The webhook without a certificate. Install it through certmanager/ or deploy/self-signed/.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+
+namespace: scaling-system
+
+labels:
+  - pairs:
+      app.kubernetes.io/name: scaling-webhook
+
+resources:
+  - namespace.yaml
+  - serviceaccount.yaml
+  - deployment.yaml
+  - service.yaml
+  - poddisruptionbudget.yaml
+  - mutating.yaml
+  - validating.yaml
+
+# The hash in the generated name rolls the pods when the file changes. If the new file is wrong,
+# the new pod refuses to start and the old pods go on serving with the old ConfigMap.
+configMapGenerator:
+  - name: scaling-webhook
+    files:
+      - config.yaml
+
+images:
+  - name: scaling-webhook
+    newTag: 0.1.0

@@ -1,0 +1,62 @@
+# Fields that the API server would default are spelt out, and caBundle is left to whoever injects
+# it. Otherwise Argo CD and Flux would report drift.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: scaling-webhook
+webhooks:
+  - name: schedules.validate.kubectl-scaling.dev
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: scaling-webhook
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [zalando.org]
+        apiVersions: [v1]
+        resources: [scalingschedules, clusterscalingschedules]
+        operations: [CREATE, UPDATE]
+        scope: "*"
+    matchConditions:
+      # Removing a finalizer is an UPDATE, and must work while the webhook is down.
+      - name: not-being-deleted
+        expression: "!has(object.metadata.deletionTimestamp)"
+    # One bad schedule can crash the adapter for the whole cluster.
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    sideEffects: None
+    timeoutSeconds: 5
+
+  - name: hpas.validate.kubectl-scaling.dev
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: scaling-webhook
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [autoscaling]
+        apiVersions: [v2]
+        resources: [horizontalpodautoscalers]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      - name: uses-kube-metrics-adapter
+        expression: >-
+          object.metadata.?annotations.orValue({}).exists(k, k.startsWith('metric-config.')) ||
+          object.?spec.?metrics.orValue([]).exists(m,
+            m.?object.?describedObject.?kind.orValue('') in ['ScalingSchedule', 'ClusterScalingSchedule'] ||
+            [m.?external.?metric.?selector.?matchLabels[?'type'].orValue('')].exists(t,
+              (t != '' ? t : m.?external.?metric.?name.orValue('')) in
+                ['json-path', 'http', 'prometheus', 'prometheus-query', 'influxdb', 'flux-query',
+                 'zmon', 'zmon-check', 'nakadi', 'sqs-queue-length', 'requests-per-second']))
+    # Raising maxReplicas during an incident must not depend on us.
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    sideEffects: None
+    timeoutSeconds: 3
