@@ -1,1 +1,23 @@
-//! Placeholder.
+//! The objects and settings that kube-metrics-adapter reads, as they are written.
+//!
+//! Nothing here judges a value: what the adapter makes of it is for `scaling-adapter` to say.
+
+mod duration;
+pub mod hpa;
+mod object;
+mod quantity;
+mod resource;
+pub mod schedule;
+mod settings;
+pub mod text;
+mod zone;
+
+pub use duration::{GoDuration, InvalidDuration};
+pub use object::{Kind, Metadata, api_group};
+pub use quantity::{InvalidQuantity, Quantity};
+pub use resource::{ClusterScalingSchedule, ScalingSchedule};
+pub use settings::{Overrides, Settings};
+pub use zone::{UnknownZone, Zone};
+
+/// An instant.
+pub type Instant = chrono::DateTime<chrono::Utc>;

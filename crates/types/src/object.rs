@@ -1,0 +1,120 @@
+//! What all the objects that we read have in common.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
+
+/// The kinds that we read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub enum Kind {
+    /// A schedule for the HPAs of one namespace.
+    ScalingSchedule,
+    /// A schedule for the HPAs of any namespace.
+    ClusterScalingSchedule,
+    /// An HPA.
+    HorizontalPodAutoscaler,
+}
+
+impl Kind {
+    /// The two kinds of schedule.
+    pub const SCHEDULES: [Self; 2] = [Self::ScalingSchedule, Self::ClusterScalingSchedule];
+
+    /// The kind with this API group and name.
+    pub fn of(group: &str, name: &str) -> Option<Self> {
+        [Self::ScalingSchedule, Self::ClusterScalingSchedule, Self::HorizontalPodAutoscaler]
+            .into_iter()
+            .find(|kind| kind.name() == name && kind.group() == group)
+    }
+
+    /// The name as in a manifest.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ScalingSchedule => "ScalingSchedule",
+            Self::ClusterScalingSchedule => "ClusterScalingSchedule",
+            Self::HorizontalPodAutoscaler => "HorizontalPodAutoscaler",
+        }
+    }
+
+    /// The name as in a URL.
+    pub const fn plural(self) -> &'static str {
+        match self {
+            Self::ScalingSchedule => "scalingschedules",
+            Self::ClusterScalingSchedule => "clusterscalingschedules",
+            Self::HorizontalPodAutoscaler => "horizontalpodautoscalers",
+        }
+    }
+
+    /// The API group.
+    pub const fn group(self) -> &'static str {
+        if self.is_schedule() { "zalando.org" } else { "autoscaling" }
+    }
+
+    /// The API version that our types are for.
+    pub const fn version(self) -> &'static str {
+        if self.is_schedule() { "v1" } else { "v2" }
+    }
+
+    /// Whether this is one of [`Kind::SCHEDULES`].
+    pub const fn is_schedule(self) -> bool {
+        !matches!(self, Self::HorizontalPodAutoscaler)
+    }
+
+    /// Whether objects of this kind live in a namespace.
+    pub const fn is_namespaced(self) -> bool {
+        !matches!(self, Self::ClusterScalingSchedule)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// The group in an `apiVersion`. Without a slash it is the core group, whatever the text.
+pub fn api_group(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// The metadata that we read. `ObjectMeta` would also parse `managedFields`, often the bulk.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Metadata {
+    /// Empty while only `generateName` is set.
+    #[serde(deserialize_with = "null_as_default")]
+    pub name: String,
+    /// Absent for a cluster-wide object, and in many manifests.
+    pub namespace: Option<String>,
+    /// The annotations.
+    #[serde(deserialize_with = "null_as_default")]
+    pub annotations: BTreeMap<String, String>,
+    #[serde(deserialize_with = "null_as_default")]
+    owner_references: Vec<Owner>,
+    deletion_timestamp: Option<IgnoredAny>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+struct Owner {
+    controller: Option<bool>,
+}
+
+impl Metadata {
+    /// Whether a controller, not a person, writes this object.
+    pub fn has_controller(&self) -> bool {
+        self.owner_references.iter().any(|owner| owner.controller == Some(true))
+    }
+
+    /// Whether the object only waits for its finalizers.
+    pub fn is_being_deleted(&self) -> bool {
+        self.deletion_timestamp.is_some()
+    }
+}
+
+/// Go reads `null` as the zero value, and templates often leave a key without one.
+pub(crate) fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + Default,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}

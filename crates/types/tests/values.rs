@@ -1,0 +1,113 @@
+//! Durations, quantities, zones and text.
+#![allow(clippy::unwrap_used)]
+
+use chrono::Weekday;
+use kube::Resource;
+use scaling_types::{
+    ClusterScalingSchedule, GoDuration, Instant, Quantity, ScalingSchedule, Zone,
+    schedule::Day,
+    text::{printable, quote},
+};
+use serde_json::Value;
+
+#[test]
+fn durations_parse_as_in_go() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/vectors/durations.jsonl");
+    let vectors = std::fs::read_to_string(path).unwrap();
+    assert_eq!(vectors.lines().count(), 80);
+    for line in vectors.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let parsed = case["input"].as_str().unwrap().parse::<GoDuration>().ok();
+        assert_eq!(parsed.map(GoDuration::nanos), case["nanos"].as_i64(), "{line}");
+    }
+}
+
+#[test]
+fn any_text_is_refused_or_survives_printing() {
+    let pieces =
+        ["0", "7", "9223372036854775807", ".", "-", "+", "h", "m", "s", "µs", "e", "E", "Ki", "é"];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut durations = 0;
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(..7)).map(|_| random.choice(pieces).unwrap()).collect();
+        if let Ok(duration) = text.parse::<GoDuration>() {
+            assert_eq!(duration.to_string().parse(), Ok(duration), "{text}");
+            durations += 1;
+        }
+        if let Ok(quantity) = text.parse::<Quantity>() {
+            assert!(quantity.milli() >= 0 || text.starts_with('-'), "{text}");
+        }
+    }
+    assert!(durations > 100);
+}
+
+#[test]
+fn quantities_round_up_to_thousandths() {
+    let cases = [
+        ("100", 100_000),
+        ("700m", 700),
+        ("0.7", 700),
+        ("1.5k", 1_500_000),
+        ("2Ki", 2_048_000),
+        ("1e3", 1_000_000),
+        ("1n", 1),
+        ("-1.0001", -1_001),
+        ("1E", i64::MAX),
+    ];
+    for (text, milli) in cases {
+        assert_eq!(text.parse().map(Quantity::milli), Ok(milli), "{text}");
+    }
+    for text in ["", ".", "1.2.3", "1K", "k", "1 k", "--1"] {
+        assert!(text.parse::<Quantity>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn zone_names_are_case_sensitive_and_all_load() {
+    assert_eq!(Zone::named("europe/berlin"), None);
+    assert_eq!(Zone::named("utc"), None);
+    for name in Zone::names() {
+        assert_eq!(Zone::named(name).map(Zone::name), Some(name));
+    }
+}
+
+#[test]
+fn wall_times_in_a_gap_or_fold_resolve_as_in_go() {
+    let cases = [
+        ("Europe/Berlin", "2024-03-31T02:30:00", "2024-03-31T01:30:00Z"),
+        ("Europe/Berlin", "2024-10-27T02:30:00", "2024-10-27T01:30:00Z"),
+        ("America/New_York", "2025-03-09T02:00:00", "2025-03-09T06:00:00Z"),
+        ("America/New_York", "2025-11-02T01:30:00", "2025-11-02T05:30:00Z"),
+    ];
+    for (zone, wall_time, instant) in cases {
+        let resolved = Zone::named(zone).unwrap().instant(wall_time.parse().unwrap());
+        assert_eq!(resolved, instant.parse::<Instant>().unwrap(), "{zone} {wall_time}");
+    }
+}
+
+#[test]
+fn days_map_to_weekdays() {
+    for name in Day::NAMES {
+        let day: Day = serde_json::from_value(name.into()).unwrap();
+        assert_eq!(day.weekday(), name.parse::<Weekday>().ok());
+    }
+    assert_eq!(Day::Unknown.weekday(), None);
+}
+
+#[test]
+fn schedules_are_kube_resources() {
+    assert_eq!(
+        ScalingSchedule::url_path(&(), Some("shop")),
+        "/apis/zalando.org/v1/namespaces/shop/scalingschedules"
+    );
+    assert_eq!(
+        ClusterScalingSchedule::url_path(&(), None),
+        "/apis/zalando.org/v1/clusterscalingschedules"
+    );
+}
+
+#[test]
+fn text_cannot_steer_a_terminal() {
+    assert_eq!(printable("größe\n\x1b[2J\u{202e}"), r"größe\n\u{1b}[2J\u{202e}");
+    assert_eq!(quote(&"é".repeat(81)), format!("\"{}\"...", "é".repeat(80)));
+}
