@@ -1,0 +1,100 @@
+//! One entry of a schedule.
+
+use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta, WeekdaySet};
+use scaling_types::{Instant, Zone};
+
+use super::{Failure, Ramp, Reading, Span, span::shift};
+
+/// A value, and when it applies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Entry {
+    /// The full value.
+    pub value: i64,
+    /// `durationMinutes`.
+    pub duration: TimeDelta,
+    /// When.
+    pub timing: Timing,
+}
+
+/// When an entry applies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timing {
+    /// Once.
+    Once {
+        /// `date`.
+        start: Instant,
+        /// `endDate`.
+        end: Option<Instant>,
+    },
+    /// On some days of each week.
+    Weekly(Weekly),
+    /// Never: the adapter passes over a type that it does not know.
+    Never,
+    /// The adapter fails on this entry at every instant.
+    Broken(Failure),
+}
+
+/// The `period` of a repeating entry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Weekly {
+    /// The zone that the adapter uses, which may not be the one written.
+    pub zone: Zone,
+    /// The days.
+    pub days: WeekdaySet,
+    /// `startTime` and `endTime`, which the adapter parses on listed days only.
+    pub times: Result<(NaiveTime, Option<NaiveTime>), Failure>,
+}
+
+impl Entry {
+    /// The only span that the adapter considers at `now`.
+    pub fn span_at(&self, now: Instant) -> Result<Option<Span>, Failure> {
+        match self.timing {
+            Timing::Once { start, end } => Ok(Some(Span::new(start, end, self.duration))),
+            // Never yesterday's or tomorrow's: this is what cuts spans and ramps at midnight.
+            Timing::Weekly(weekly) => {
+                weekly.span_on(weekly.zone.wall_time(now).date(), self.duration)
+            }
+            Timing::Never => Ok(None),
+            Timing::Broken(failure) => Err(failure),
+        }
+    }
+
+    pub(super) fn at(&self, now: Instant, ramp: Ramp) -> Result<Reading, Failure> {
+        Ok(self.span_at(now)?.map(|span| span.at(now, self.value, ramp)).unwrap_or_default())
+    }
+
+    /// The first whole second after `now` at which the reading may differ.
+    pub(super) fn next_event(&self, now: Instant, ramp: Ramp) -> Option<Instant> {
+        let span = self.span_at(now).ok().flatten();
+        let in_span = span.and_then(|span| span.next_event(now, self.value, ramp));
+        let midnight = match self.timing {
+            Timing::Weekly(weekly) if !weekly.days.is_empty() => next_day(weekly.zone, now),
+            _ => None,
+        };
+        in_span.into_iter().chain(midnight).min()
+    }
+}
+
+impl Weekly {
+    fn span_on(self, day: NaiveDate, duration: TimeDelta) -> Result<Option<Span>, Failure> {
+        if !self.days.contains(day.weekday()) {
+            return Ok(None);
+        }
+        let (start, end) = self.times?;
+        let on_day = |time| self.zone.instant(day.and_time(time));
+        Ok(Some(Span::new(on_day(start), end.map(on_day), duration)))
+    }
+}
+
+/// The first instant after `now` with another local date. Some zones skip or repeat midnight.
+pub(super) fn next_day(zone: Zone, now: Instant) -> Option<Instant> {
+    let today = zone.wall_time(now).date();
+    let midnight = today.succ_opt()?.and_time(NaiveTime::MIN).and_utc();
+    let mut at = now;
+    while zone.wall_time(at).date() == today {
+        let by_this_offset = shift(midnight, -zone.offset(at));
+        let next = zone.next_transition(at).map_or(by_this_offset, |next| next.min(by_this_offset));
+        at = Some(next).filter(|&next| next > at)?;
+    }
+    Some(at)
+}

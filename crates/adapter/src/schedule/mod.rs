@@ -1,0 +1,138 @@
+//! The value that the adapter serves for a schedule at any instant.
+
+mod changes;
+mod clock;
+mod entry;
+mod occurrence;
+mod parse;
+mod span;
+
+use std::{fmt, num::NonZeroU32};
+
+use chrono::TimeDelta;
+use scaling_types::{Instant, Settings, schedule::ScheduleSpec};
+use serde::Serialize;
+
+pub use changes::{Change, Changes};
+pub use entry::{Entry, Timing, Weekly};
+pub use occurrence::Occurrence;
+pub use parse::{Field, MAX_MINUTES, MAX_VALUE, Problem, ProblemKind};
+pub use span::Span;
+
+/// A schedule as the adapter understands it.
+#[derive(Debug, Clone)]
+pub struct Schedule {
+    ramp: Ramp,
+    entries: Vec<Entry>,
+}
+
+/// How a value fades in and out.
+#[derive(Debug, Clone, Copy)]
+struct Ramp {
+    window: TimeDelta,
+    steps: NonZeroU32,
+}
+
+/// What a schedule yields at one instant.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// The value that is served.
+    pub value: i64,
+    /// The object's `status.active`. It is true throughout a ramp, even at a value of 0.
+    pub active: bool,
+    /// The phase of the entry that gives the value.
+    pub phase: Phase,
+    /// The largest full value among the active entries, which the adapter's nudge aims for.
+    pub full_value: i64,
+}
+
+/// Where in its span an entry is. Of entries with one value, the last phase here is shown.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    /// Outside the span and its ramps.
+    #[default]
+    Idle,
+    /// In the window after the span.
+    RampDown,
+    /// In the window before the span.
+    RampUp,
+    /// In the span.
+    Active,
+}
+
+/// Why the adapter serves no value. One entry is enough to fail the whole schedule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    /// The window is negative, or wraps around to that.
+    #[error("the scaling window is negative")]
+    NegativeWindow,
+    /// The entry at this index is `Repeating` and has no `period`.
+    #[error("schedules[{0}] has no period, which crashes the adapter")]
+    MissingPeriod(usize),
+    /// The entry at this index is `OneTime` and has no `date`.
+    #[error("schedules[{0}] has no date, which crashes the adapter")]
+    MissingDate(usize),
+    /// A time of the entry at this index does not parse. It fails on its listed days only.
+    #[error("schedules[{0}] has a time that is not HH:MM")]
+    InvalidTime(usize),
+    /// A date of the entry at this index does not parse.
+    #[error("schedules[{0}] has a date that is not RFC 3339")]
+    InvalidDate(usize),
+}
+
+impl Schedule {
+    /// Reads a spec as the adapter does, and lists all that it could not take as written.
+    pub fn parse(spec: &ScheduleSpec, settings: &Settings) -> (Self, Vec<Problem>) {
+        parse::schedule(spec, settings)
+    }
+
+    /// The length of each ramp.
+    pub fn window(&self) -> TimeDelta {
+        self.ramp.window
+    }
+
+    /// The entries, in the order of the spec.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// What the adapter computes at `now`.
+    pub fn at(&self, now: Instant) -> Result<Reading, Failure> {
+        self.check_window()?;
+        let mut total = Reading::default();
+        for entry in &self.entries {
+            let reading = entry.at(now, self.ramp)?;
+            (total.value, total.phase) =
+                (total.value, total.phase).max((reading.value, reading.phase));
+            total.active |= reading.active;
+            total.full_value = total.full_value.max(reading.full_value);
+        }
+        Ok(Reading { value: served(total.value), ..total })
+    }
+
+    /// The largest value that any entry ever gives.
+    pub fn peak(&self) -> i64 {
+        self.entries.iter().map(|entry| entry.value).fold(0, i64::max)
+    }
+
+    fn check_window(&self) -> Result<(), Failure> {
+        if self.ramp.window < TimeDelta::zero() { Err(Failure::NegativeWindow) } else { Ok(()) }
+    }
+}
+
+/// The adapter serves thousandths, and lets that product wrap around.
+fn served(value: i64) -> i64 {
+    value.wrapping_mul(1000) / 1000
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Idle => "idle",
+            Self::RampUp => "ramp-up",
+            Self::Active => "active",
+            Self::RampDown => "ramp-down",
+        })
+    }
+}
