@@ -1,0 +1,1 @@
+//! The webhook and the plugin as users meet them, on a real API server.

@@ -1,0 +1,1 @@
+//! `describe`, `timeline` and `forecast`, against the real HPA controller.

@@ -1,0 +1,1 @@
+//! The rendered installs, on a real API server.

@@ -1,0 +1,1 @@
+//! Our manifests against the CRDs that other projects publish.
