@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rustls::crypto::CryptoProvider;
 use ureq::{
     Agent,
     tls::{Certificate, RootCerts, TlsConfig},
@@ -19,9 +20,15 @@ pub fn get(url: &str) -> Option<(u16, String)> {
     Some((response.status().as_u16(), response.body_mut().read_to_string().ok()?))
 }
 
+/// The cryptography that every client here uses.
+#[expect(deprecated, reason = "ring has no post-quantum key exchange")]
+pub fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 fn agent(tls: TlsConfig) -> Agent {
     // Fails only when the provider is already installed.
-    rustls::crypto::ring::default_provider().install_default().ok();
+    provider().install_default().ok();
     Agent::config_builder()
         .tls_config(tls)
         .proxy(None)
