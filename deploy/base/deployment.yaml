@@ -89,4 +89,4 @@ spec:
       volumes:
         - name: config
           configMap:
-            name: scaling-webhook
+            name: scaling-webhook-config

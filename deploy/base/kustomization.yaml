@@ -20,7 +20,8 @@ resources:
 # The hash in the generated name rolls the pods when the file changes. If the new file is wrong,
 # the new pod refuses to start and the old pods go on serving with the old ConfigMap.
 configMapGenerator:
-  - name: scaling-webhook
+  # Not scaling-webhook: kustomize would put the hash on that name in RBAC resourceNames too.
+  - name: scaling-webhook-config
     files:
       - config.yaml
 
