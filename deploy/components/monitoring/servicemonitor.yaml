@@ -1,0 +1,16 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: scaling-webhook
+  namespace: scaling-system
+  labels:
+    app.kubernetes.io/name: scaling-webhook
+spec:
+  # Makes the job scaling-webhook, whatever an overlay calls the Service.
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: scaling-webhook
+  endpoints:
+    - port: admin
+      path: /metrics

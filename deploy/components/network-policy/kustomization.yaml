@@ -1,0 +1,6 @@
+# Limits who can reach the webhook's two ports.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+
+resources:
+  - networkpolicy.yaml
