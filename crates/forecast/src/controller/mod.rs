@@ -1,0 +1,173 @@
+//! The HPA controller of Kubernetes 1.34, for Object metrics.
+
+mod pace;
+mod stabilizer;
+mod target;
+
+use std::{error::Error, fmt};
+
+use scaling_types::hpa::{HpaSpec, ScalingRules};
+
+pub use self::target::Target;
+use self::{pace::Pace, stabilizer::Stabilizer, target::Tolerance};
+use crate::Model;
+
+/// The controller's rules for one HPA, and what it remembers of it.
+#[derive(Debug, Clone)]
+pub struct Controller {
+    min: i32,
+    max: i32,
+    tolerance: Tolerance,
+    stabilizer: Stabilizer,
+    /// Absent without `behavior`, which is not the same as an empty one.
+    pace: Option<Pace>,
+}
+
+/// The replicas of an HPA's target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Scale {
+    /// Those that are asked for.
+    pub spec: i32,
+    /// Those that exist.
+    pub status: i32,
+    /// Those that are ready.
+    pub ready: i32,
+}
+
+/// Why the API server would refuse an HPA.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum InvalidHpa {
+    /// `minReplicas` and `maxReplicas` allow no count.
+    Bounds,
+    /// A stabilization window is out of range.
+    StabilizationWindow,
+    /// A list of policies is empty, or one of them is out of range.
+    Policies,
+    /// A tolerance is negative.
+    Tolerance,
+}
+
+impl Scale {
+    /// A target whose pods are all there and ready.
+    pub fn settled(replicas: i32) -> Self {
+        Self { spec: replicas, status: replicas, ready: replicas }
+    }
+}
+
+impl Controller {
+    /// A controller that has not yet seen this HPA.
+    pub fn new(spec: &HpaSpec, model: &Model) -> Result<Self, InvalidHpa> {
+        let (min, max) = (spec.min_replicas.unwrap_or(1), spec.max_replicas);
+        if min < 0 || max < min.max(1) {
+            return Err(InvalidHpa::Bounds);
+        }
+        let behavior = spec.behavior.as_ref();
+        let up = behavior.and_then(|behavior| behavior.scale_up.as_ref());
+        let down = behavior.and_then(|behavior| behavior.scale_down.as_ref());
+        let tolerance = |rules: Option<&ScalingRules>| match rules.and_then(|rules| rules.tolerance)
+        {
+            Some(own) if own.milli() < 0 => Err(InvalidHpa::Tolerance),
+            Some(own) => Ok(own.units()),
+            None => Ok(model.tolerance),
+        };
+        Ok(Self {
+            min,
+            max,
+            tolerance: Tolerance { up: tolerance(up)?, down: tolerance(down)? },
+            stabilizer: Stabilizer::new(up, down, model.downscale_stabilization)?,
+            pace: behavior.map(Pace::new).transpose()?,
+        })
+    }
+
+    /// The replicas that a sync at the Unix time `now` sets. A metric that fails is `None`.
+    pub fn sync(&mut self, now: i64, scale: Scale, metrics: &[Option<(Target, i64)>]) -> i32 {
+        let current = scale.spec;
+        self.stabilizer.start(now, current);
+        let desired = if self.is_disabled(current) {
+            0
+        } else if current != self.bounded(current) {
+            self.bounded(current)
+        } else {
+            self.recommend(scale, metrics)
+                .map_or(current, |recommended| self.normalize(now, current, recommended))
+        };
+        if let Some(pace) = self.pace.as_mut().filter(|_| desired != current) {
+            pace.record(now, current, desired);
+        }
+        desired
+    }
+
+    /// The replicas that a value asks for, whatever stands in the way.
+    pub(crate) fn wanted(&self, target: Target, value: i64) -> i64 {
+        let ratio = target.ratio(value, 1);
+        match target {
+            Target::Average(_) => (ratio.ceil() as i64).max(0),
+            Target::Whole(_) if ratio > 1.0 + self.tolerance.up => self.max.into(),
+            Target::Whole(_) => 0,
+        }
+    }
+
+    /// Where the replicas end up if `wanted` never changes.
+    pub(crate) fn steady(&self, wanted: i64) -> i32 {
+        let can_scale_up = self.pace.as_ref().is_none_or(Pace::can_scale_up);
+        // A count that overflows asks for nothing.
+        self.bounded(i32::try_from(wanted).ok().filter(|_| can_scale_up).unwrap_or(0))
+    }
+
+    /// Whether `replicas` are close enough to what the value asks for that none are added.
+    pub(crate) fn tolerates(&self, target: Target, value: i64, replicas: i32) -> bool {
+        target.ratio(value, replicas) <= 1.0 + self.tolerance.up
+    }
+
+    /// A target that someone scaled to zero stays there.
+    pub(crate) fn is_disabled(&self, replicas: i32) -> bool {
+        replicas == 0 && self.min != 0
+    }
+
+    pub(crate) fn max_replicas(&self) -> i32 {
+        self.max
+    }
+
+    /// For how many seconds the past bears on a sync.
+    pub(crate) fn memory(&self) -> i64 {
+        self.stabilizer.memory().max(self.pace.as_ref().map_or(0, Pace::memory))
+    }
+
+    fn bounded(&self, replicas: i32) -> i32 {
+        replicas.clamp(self.min, self.max)
+    }
+
+    /// The highest proposal. While a metric fails, the others may scale up but not down.
+    fn recommend(&self, scale: Scale, metrics: &[Option<(Target, i64)>]) -> Option<i32> {
+        let working = metrics.iter().flatten();
+        let highest =
+            working.map(|&(target, value)| target.propose(value, scale, self.tolerance)).max()?;
+        (highest >= scale.spec || !metrics.contains(&None)).then_some(highest.max(0))
+    }
+
+    fn normalize(&mut self, now: i64, current: i32, recommended: i32) -> i32 {
+        let (lowest, highest) = self.stabilizer.bounds(now, recommended);
+        self.bounded(match &self.pace {
+            Some(pace) => pace.limit(now, current, current.clamp(lowest, highest)),
+            None => highest.min(current.saturating_mul(2).max(4)),
+        })
+    }
+}
+
+impl fmt::Display for InvalidHpa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Bounds => {
+                "maxReplicas must be at least 1, and minReplicas between 0 and maxReplicas"
+            }
+            Self::StabilizationWindow => "stabilizationWindowSeconds must be between 0 and 3600",
+            Self::Policies => {
+                "policies must not be empty, and each needs a positive value and periodSeconds \
+                 between 1 and 1800"
+            }
+            Self::Tolerance => "a tolerance must not be negative",
+        })
+    }
+}
+
+impl Error for InvalidHpa {}

@@ -1,0 +1,129 @@
+//! The replicas that an HPA's schedules alone bring about.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use chrono::TimeDelta;
+use scaling_types::{Instant, hpa::HpaSpec};
+use serde::Serialize;
+
+use crate::{
+    Controller, InvalidHpa, Model, Obstacle, Outcome, Range, Target, Timeline, outcome::Judge,
+    simulation::simulate,
+};
+
+/// A schedule as one metric of an HPA.
+#[derive(Debug, Clone, Copy)]
+pub struct Feed<'a> {
+    /// The schedule, over the range of the forecast.
+    pub timeline: &'a Timeline,
+    /// What the HPA aims for.
+    pub target: Target,
+    /// How often the adapter collects it.
+    pub interval: TimeDelta,
+}
+
+/// The replicas from an instant on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Step {
+    /// When they are set.
+    pub at: Instant,
+    /// How many.
+    pub replicas: i32,
+}
+
+/// The most that is asked of an HPA in a range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Peak {
+    /// The replicas that are asked for.
+    pub wanted: i64,
+    /// What comes of it.
+    pub reached: Step,
+    /// Why that is less.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// How one HPA fares in a range.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Forecast {
+    /// Each change of the replicas, the first at the start of the range.
+    pub steps: Vec<Step>,
+    /// The windows, by their start. One that is open at the end of the range is followed past it.
+    pub outcomes: Vec<Outcome>,
+    /// The window that wants most; of several, the one that fares worst.
+    pub peak: Peak,
+}
+
+impl Feed<'_> {
+    pub(crate) fn interval_seconds(&self) -> i64 {
+        // Bounded to keep the arithmetic on instants safe. Go's durations end sooner.
+        self.interval.num_seconds().clamp(0, 1 << 34)
+    }
+}
+
+impl Forecast {
+    /// Forecasts from `current` replicas, or else from the steady state at the start of the range.
+    ///
+    /// `feeds` has an item for each schedule metric, which is `None` if it never has a value.
+    pub fn new(
+        spec: &HpaSpec,
+        feeds: &[Option<Feed<'_>>],
+        current: Option<i32>,
+        model: &Model,
+        range: Range,
+    ) -> Result<Self, InvalidHpa> {
+        let controller = Controller::new(spec, model)?;
+        let wanted_at_start = feeds.iter().flatten().filter_map(|feed| {
+            Some(controller.wanted(feed.target, feed.timeline.changes().next()?.1.ok()?))
+        });
+        let wanted_at_start = wanted_at_start.fold(0, i64::max);
+        let start = current.unwrap_or_else(|| controller.steady(wanted_at_start)).max(0);
+
+        let mut steps = simulate(controller.clone(), feeds, model, range, start);
+        let outcomes =
+            Judge { controller: &controller, model, range, steps: &steps }.outcomes(feeds);
+        steps.retain(|step| step.at <= range.to());
+
+        let worst_of_highest =
+            outcomes.iter().min_by_key(|it| (Reverse(it.wanted), it.reached.replicas));
+        let peak = match worst_of_highest {
+            Some(&Outcome { wanted, reached, obstacle, .. }) => Peak { wanted, reached, obstacle },
+            None => {
+                let first = Step { at: range.from(), replicas: start };
+                let highest = steps.iter().min_by_key(|step| Reverse(step.replicas));
+                peak_of_ramps(&controller, feeds, highest.copied().unwrap_or(first))
+            }
+        };
+        Ok(Self { steps, outcomes, peak })
+    }
+}
+
+/// The peak of a range that holds no window, but perhaps a part of a ramp.
+fn peak_of_ramps(controller: &Controller, feeds: &[Option<Feed<'_>>], reached: Step) -> Peak {
+    let wanted = feeds.iter().flatten().flat_map(|feed| {
+        let values = feed.timeline.changes().filter_map(|(_, value)| value.ok());
+        values.map(|value| controller.wanted(feed.target, value))
+    });
+    let wanted = wanted.fold(0, i64::max);
+    let capped = wanted > controller.max_replicas().into();
+    Peak { wanted, reached, obstacle: capped.then_some(Obstacle::MaxReplicas) }
+}
+
+/// Each change in the sum of several forecasts' replicas.
+pub fn total<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<(Instant, i64)> {
+    let mut differences = BTreeMap::<Instant, i64>::new();
+    for forecast in forecasts {
+        let mut before = 0;
+        for step in &forecast.steps {
+            *differences.entry(step.at).or_default() += i64::from(step.replicas) - before;
+            before = step.replicas.into();
+        }
+    }
+    let mut sum = 0;
+    let running = differences.into_iter().map(|(at, difference)| {
+        sum += difference;
+        (at, sum)
+    });
+    let mut totals: Vec<_> = running.collect();
+    totals.dedup_by_key(|&mut (_, sum)| sum);
+    totals
+}

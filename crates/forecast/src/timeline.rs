@@ -1,0 +1,152 @@
+//! One schedule over a range: its changes, and its windows with their ramps folded in.
+
+use std::{error::Error, fmt};
+
+use chrono::TimeDelta;
+use scaling_adapter::schedule::{Change, Failure, Occurrence, Schedule, Span, Timing};
+use scaling_types::{Instant, Settings};
+
+use crate::{Range, cover::covered};
+
+/// Some seconds of work: 5,000 daily entries fit for a month, and 500 for the longest range.
+const MAX_EVENTS: u64 = 5_000_000;
+
+/// What the adapter serves for a schedule throughout a range.
+#[derive(Debug, Clone)]
+pub struct Timeline {
+    range: Range,
+    /// Up to the range's horizon, and with the changes of the full value alone.
+    changes: Vec<Change>,
+    windows: Vec<Window>,
+}
+
+/// One span of one entry with its ramps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Window {
+    /// The index of the entry.
+    pub entry: usize,
+    /// What is served for it in its span.
+    pub value: i64,
+    /// The time at full value, which may be empty.
+    pub span: Span,
+    /// The same with its ramps.
+    pub with_ramps: Span,
+    /// Whether the value jumps at its start, because midnight cut off some of the ramp.
+    pub cut_before: bool,
+    /// Whether the value drops at its end, because midnight cut off the rest.
+    pub cut_after: bool,
+    /// Whether other entries give as much or more throughout its span.
+    pub covered: bool,
+}
+
+/// The entries start, end or take a ramp step too often for this range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TooManyEvents(u64);
+
+impl Timeline {
+    /// Works out the timeline, or refuses before it starts.
+    pub fn new(
+        schedule: &Schedule,
+        settings: &Settings,
+        range: Range,
+    ) -> Result<Self, TooManyEvents> {
+        let events = estimate_events(schedule, settings, range);
+        if events > MAX_EVENTS {
+            return Err(TooManyEvents(events));
+        }
+        let changes = schedule.changes(range.from(), range.horizon()).with_full_value().collect();
+        let mut timeline = Self { range, changes, windows: Vec::new() };
+
+        let occurrences = schedule.occurrences(range.from(), range.to());
+        let mut windows: Vec<_> =
+            occurrences.iter().filter_map(|found| timeline.window(found)).collect();
+        let spans: Vec<_> = windows.iter().map(|window| (window.span, window.value)).collect();
+        for (window, covered) in windows.iter_mut().zip(covered(&spans)) {
+            window.covered = covered;
+        }
+        timeline.windows = windows;
+        Ok(timeline)
+    }
+
+    /// Each change of the served value, the first at the start of the range.
+    pub fn changes(&self) -> impl Iterator<Item = (Instant, Result<i64, Failure>)> {
+        let runs = self.changes.chunk_by(|a, b| a.value == b.value).filter_map(<[_]>::first);
+        runs.map(|change| (change.at, change.value)).take_while(|&(at, _)| at <= self.range.to())
+    }
+
+    /// The windows that reach into the range and have a value above 0, by their start.
+    pub fn windows(&self) -> &[Window] {
+        &self.windows
+    }
+
+    /// The first failure in the range, and when it starts.
+    pub fn failure(&self) -> Option<(Instant, Failure)> {
+        self.changes().find_map(|(at, value)| Some((at, value.err()?)))
+    }
+
+    /// The change in force at `at`, and all later ones.
+    pub(crate) fn since(&self, at: Instant) -> &[Change] {
+        let later = self.changes.partition_point(|change| change.at <= at);
+        &self.changes[later.saturating_sub(1)..]
+    }
+
+    /// Whether the adapter has a value at any time in `span`.
+    fn is_served_in(&self, span: Span) -> bool {
+        let mut changes = self.since(span.start).iter().enumerate();
+        changes
+            .find(|(_, change)| change.value.is_ok())
+            .is_some_and(|(index, change)| index == 0 || change.at < span.end)
+    }
+
+    fn window(&self, found: &Occurrence) -> Option<Window> {
+        // As in the adapter, which serves thousandths and lets them wrap around.
+        let value = found.value.max(0).wrapping_mul(1000) / 1000;
+        // An entry on the other side of midnight may carry on where this one is cut.
+        let jump = |at: Instant| {
+            let value_at = |at| self.since(at).first()?.value.ok();
+            Some(value_at(at)?.cmp(&value_at(at - TimeDelta::seconds(1))?))
+        };
+        let outer = found.with_ramps;
+        (value > 0 && self.is_served_in(found.span)).then(|| Window {
+            entry: found.entry,
+            value,
+            span: found.span,
+            with_ramps: outer,
+            cut_before: found.cut_before && jump(outer.start).is_some_and(|jump| jump.is_gt()),
+            cut_after: found.cut_after && jump(outer.end).is_some_and(|jump| jump.is_lt()),
+            covered: false,
+        })
+    }
+}
+
+/// About how often entries must be read again, counted without reading any.
+fn estimate_events(schedule: &Schedule, settings: &Settings, range: Range) -> u64 {
+    let length = range.horizon() - range.from();
+    let days = length.num_days().unsigned_abs() + 1;
+    let per_span = |value: i64, longest_ramp: TimeDelta| {
+        let seconds = schedule.window().min(longest_ramp).num_seconds().max(0).unsigned_abs();
+        let steps = u64::from(settings.ramp_steps.get());
+        2 * steps.min(seconds).min(value.max(0).unsigned_abs()) + 4
+    };
+    let per_entry = schedule.entries().iter().map(|entry| match entry.timing {
+        Timing::Once { .. } => per_span(entry.value, length),
+        Timing::Weekly(weekly) => {
+            let spans = (days * u64::from(weekly.days.len())).div_ceil(7);
+            days + spans * per_span(entry.value, TimeDelta::days(1))
+        }
+        Timing::Never | Timing::Broken(_) => 1,
+    });
+    per_entry.fold(0, u64::saturating_add)
+}
+
+impl fmt::Display for TooManyEvents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "its entries take about {} steps in this range, and the limit is {MAX_EVENTS}",
+            self.0
+        )
+    }
+}
+
+impl Error for TooManyEvents {}

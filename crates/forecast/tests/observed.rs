@@ -1,0 +1,42 @@
+//! Reading an HPA's status.
+#![allow(clippy::unwrap_used)]
+
+use scaling_forecast::{Observed, deciding_metric};
+use scaling_types::hpa::{HpaSpec, HpaStatus};
+use serde_json::{Value, json};
+
+fn schedule(field: &str, average: &str) -> Value {
+    let object = json!({"kind": "ScalingSchedule", "name": "sale"});
+    json!({"type": "Object", "object": {
+        "describedObject": object, "metric": {"name": "sale"}, field: {"averageValue": average},
+    }})
+}
+
+fn cpu(field: &str, percent: i32) -> Value {
+    json!({"type": "Resource", "resource": {"name": "cpu", field: {"averageUtilization": percent}}})
+}
+
+fn hpa(seen: &[Value]) -> (HpaSpec, HpaStatus) {
+    let metrics = [cpu("target", 50), schedule("target", "100")];
+    let spec = json!({"scaleTargetRef": {}, "maxReplicas": 99, "metrics": metrics});
+    let status = json!({"currentReplicas": 7, "currentMetrics": seen});
+    (serde_json::from_value(spec).unwrap(), serde_json::from_value(status).unwrap())
+}
+
+#[test]
+fn undoes_the_rounding_of_an_average() {
+    let (spec, status) = hpa(&[json!({"type": ""}), schedule("current", "142858m")]);
+    assert_eq!(Observed::new(&spec, &status, 0), None);
+    let seen = Observed::new(&spec, &status, 1).unwrap();
+    assert_eq!((seen.value, seen.asks_for), (Some(1000), 10));
+}
+
+#[test]
+fn the_metric_that_asks_for_most_decides() {
+    let decider = |percent| {
+        let (spec, status) = hpa(&[schedule("current", "100"), cpu("current", percent)]);
+        deciding_metric(&spec, &status).map(|(index, seen)| (index, seen.asks_for))
+    };
+    assert_eq!(decider(20), Some((1, 7)));
+    assert_eq!(decider(80), Some((0, 12)));
+}
