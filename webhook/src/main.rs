@@ -1,2 +1,42 @@
-//! Placeholder.
-fn main() {}
+//! An admission webhook for the ScalingSchedules and HPAs that kube-metrics-adapter reads.
+//!
+//! [`admission`] decides and does no I/O. [`server`] speaks HTTP, with a certificate from [`tls`].
+
+mod admission;
+mod cli;
+mod config;
+mod log;
+mod metrics;
+mod server;
+mod tls;
+
+use std::{error::Error, process::ExitCode, sync::Arc};
+
+use actix_web::rt::System;
+use clap::Parser;
+
+use crate::{admission::Admission, cli::Cli, metrics::Metrics};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    log::init();
+    match System::new().block_on(run(cli)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+async fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
+    let admission = Admission::new(config::load(cli.config.as_deref(), cli.default_window)?)?;
+    let metrics = Metrics::new();
+    let certificate = Arc::new(tls::Store::new(metrics.certificate.clone()));
+    if let Some(files) = cli.files {
+        tls::files::start(files, Arc::clone(&certificate))?;
+    } else if let Some(names) = cli.self_signed {
+        tls::self_signed::start(names, Arc::clone(&certificate)).await?;
+    }
+    Ok(server::run(cli.server, admission, certificate, metrics).await?)
+}

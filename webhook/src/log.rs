@@ -1,0 +1,48 @@
+//! One JSON object a line on standard error. A review without findings logs nothing.
+
+use std::io;
+
+use scaling_rules::Finding;
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+use crate::admission::{Outcome, Report};
+
+/// One review must not be able to flood the log.
+const MAX_FINDINGS: usize = 10;
+
+pub fn init() {
+    // Not kube, which logs a response that it cannot parse. That response may be the CA's Secret.
+    let filter = Targets::new()
+        .with_target(env!("CARGO_CRATE_NAME"), Level::INFO)
+        .with_target("actix_server", Level::WARN);
+    let lines = fmt::layer().json().flatten_event(true).with_target(false).with_writer(io::stderr);
+    tracing_subscriber::registry().with(lines).with(filter).init();
+}
+
+/// Logs a denial or a warning. Argo CD shows no warnings, so this may be their only trace.
+pub fn review(outcome: &Outcome, report: &Report) {
+    let mut rules: Vec<&str> = report.findings.iter().map(|finding| finding.rule.id).collect();
+    rules.sort_unstable();
+    rules.dedup();
+    let details: Vec<String> = report.findings.iter().take(MAX_FINDINGS).map(describe).collect();
+    tracing::info!(
+        verdict = outcome.verdict.as_str(),
+        operation = report.operation,
+        kind = outcome.kind,
+        namespace = report.namespace,
+        name = report.name,
+        user = report.user,
+        dry_run = report.dry_run,
+        uid = report.uid,
+        rules = rules.join(","),
+        findings = report.findings.len(),
+        details = details.join("; "),
+        "review"
+    );
+}
+
+fn describe(finding: &Finding) -> String {
+    let Finding { rule, severity, field, message, .. } = finding;
+    format!("{}[{}] {field}: {message}", severity.as_str(), rule.id)
+}
