@@ -1,0 +1,107 @@
+//! The `metric-config.<type>.<metric>.<collector>/<key>` annotations of an HPA.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use scaling_types::hpa::MetricType;
+
+use super::Setting;
+
+/// What every annotation for the adapter starts with.
+pub const PREFIX: &str = "metric-config.";
+
+/// An HPA's annotations, sorted by the metric that each addresses.
+#[derive(Debug, Default)]
+pub struct Annotations<'a> {
+    groups: BTreeMap<(MetricType, &'a str), Group<'a>>,
+    dropped: Vec<&'a str>,
+}
+
+/// The annotations that address one metric.
+#[derive(Debug)]
+pub struct Group<'a> {
+    /// The key of the first of them.
+    pub first: Key<'a>,
+    /// Each of them, with its value.
+    pub members: Vec<(Key<'a>, &'a str)>,
+    /// The collector segments. Of several, the adapter keeps one at random.
+    pub collectors: BTreeSet<&'a str>,
+    settings: BTreeMap<&'a str, Setting<'a>>,
+}
+
+/// An annotation's key, taken apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Key<'a> {
+    /// The whole key.
+    pub text: &'a str,
+    /// The type segment, as written.
+    pub type_segment: &'a str,
+    /// The metric's name.
+    pub metric: &'a str,
+    /// The collector segment.
+    pub collector: &'a str,
+    /// What follows the slash.
+    pub setting: &'a str,
+}
+
+impl<'a> Key<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let (address, setting) = text.strip_prefix(PREFIX)?.split_once('/')?;
+        let (type_segment, rest) = address.split_once('.')?;
+        let (metric, collector) = rest.split_once('.')?;
+        let well_formed = !collector.contains('.') && !setting.contains('/');
+        well_formed.then_some(Self { text, type_segment, metric, collector, setting })
+    }
+
+    /// The type of metric that this addresses. Any unknown segment means External.
+    pub fn metric_type(&self) -> MetricType {
+        match self.type_segment {
+            "pods" => MetricType::Pods,
+            "object" => MetricType::Object,
+            _ => MetricType::External,
+        }
+    }
+}
+
+impl<'a> Annotations<'a> {
+    /// Sorts the annotations that start with [`PREFIX`], and passes over all others.
+    pub fn parse(annotations: &'a BTreeMap<String, String>) -> Self {
+        let mut parsed = Self::default();
+        for (text, value) in annotations.iter().filter(|(text, _)| text.starts_with(PREFIX)) {
+            let Some(key) = Key::parse(text) else {
+                parsed.dropped.push(text);
+                continue;
+            };
+            let group = parsed.groups.entry((key.metric_type(), key.metric)).or_insert(Group {
+                first: key,
+                members: Vec::new(),
+                collectors: BTreeSet::new(),
+                settings: BTreeMap::new(),
+            });
+            group.members.push((key, value));
+            group.collectors.insert(key.collector);
+            let setting = Setting { key: key.setting, value, annotation: Some(text) };
+            group.settings.insert(key.setting, setting);
+        }
+        parsed
+    }
+
+    /// Every group, whether or not the HPA has its metric.
+    pub fn groups(&self) -> impl Iterator<Item = &Group<'a>> {
+        self.groups.values()
+    }
+
+    /// The keys that the adapter drops without a word, because they have another shape.
+    pub fn dropped(&self) -> &[&'a str] {
+        &self.dropped
+    }
+
+    pub(super) fn group(&self, r#type: MetricType, metric: &'a str) -> Option<&Group<'a>> {
+        self.groups.get(&(r#type, metric))
+    }
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn get(&self, key: &str) -> Option<Setting<'a>> {
+        self.settings.get(key).copied()
+    }
+}

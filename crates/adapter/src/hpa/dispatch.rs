@@ -1,0 +1,85 @@
+//! Which collector gets a metric, and whether the HPA can then find what it collects.
+
+use scaling_types::{api_group, hpa::MetricType};
+
+use super::{Collector, Metric, Problem};
+
+/// The only kinds that the adapter's store serves, each with its usual `apiVersion`.
+const SERVED_KINDS: [(&str, &str); 5] = [
+    ("Pod", "v1"),
+    ("Ingress", "networking.k8s.io/v1"),
+    ("RouteGroup", "zalando.org/v1"),
+    ("ScalingSchedule", "zalando.org/v1"),
+    ("ClusterScalingSchedule", "zalando.org/v1"),
+];
+
+pub(super) fn run(metric: &mut Metric<'_>) {
+    metric.collector = collector(metric);
+    let Some(collector) = metric.collector else {
+        metric.problems.extend(metric.annotations.map(|_| Problem::NoCollector));
+        return;
+    };
+    collector.read(metric);
+    match metric.r#type {
+        MetricType::Object => check_described_object(metric),
+        MetricType::External => check_selector_is_present(metric, collector),
+        _ => return,
+    }
+    check_expressions(metric);
+}
+
+fn collector(metric: &Metric<'_>) -> Option<Collector> {
+    let segment = |name| metric.annotations.is_some_and(|group| group.collectors.contains(name));
+    match (metric.r#type, metric.source.described_object.kind.as_str()) {
+        (MetricType::Pods, _) => segment("json-path").then_some(Collector::Pod),
+        (MetricType::External, _) => external_collector(metric),
+        (_, "ScalingSchedule" | "ClusterScalingSchedule") => Some(Collector::Schedule),
+        // Other adapters serve metrics of an Ingress too, so only an annotation makes it ours.
+        (_, "Ingress" | "RouteGroup") => metric.annotations.map(|_| Collector::Skipper),
+        _ => segment("prometheus").then_some(Collector::Prometheus),
+    }
+}
+
+fn external_collector(metric: &Metric<'_>) -> Option<Collector> {
+    let label = metric.label("type").map(|label| label.value).filter(|name| !name.is_empty());
+    let collector = Collector::external(label.unwrap_or(metric.name()))?;
+    // Anyone might call a metric "requests-per-second".
+    let by_chance = collector == Collector::ExternalRps
+        && label.is_none()
+        && metric.annotations.is_none()
+        && metric.label("hostnames").is_none();
+    (!by_chance).then_some(collector)
+}
+
+fn check_described_object(metric: &mut Metric<'_>) {
+    let object = &metric.source.described_object;
+    let group = api_group(&object.api_version);
+    match SERVED_KINDS.iter().find(|(kind, _)| *kind == object.kind) {
+        None => metric.problems.push(Problem::UnservedKind),
+        // Where Ingress lived before Kubernetes 1.22.
+        Some(("Ingress", _)) if group == "extensions" => {}
+        Some((_, api_version)) if api_group(api_version) != group => {
+            metric.problems.push(Problem::WrongGroup { api_version });
+        }
+        Some(_) => {}
+    }
+}
+
+fn check_selector_is_present(metric: &mut Metric<'_>, collector: Collector) {
+    let absent = metric.source.metric.selector.is_none();
+    let incomplete =
+        metric.problems.iter().any(|problem| matches!(problem, Problem::Missing { .. }));
+    if absent && collector == Collector::InfluxDb && !incomplete {
+        metric.problems.push(Problem::PanicsWithoutSelector);
+    } else if absent || (collector == Collector::Http && metric.labels().is_empty()) {
+        metric.problems.push(Problem::NoSelector);
+    }
+}
+
+/// The adapter stores a value under `matchLabels` alone, and the HPA asks with the whole selector.
+fn check_expressions(metric: &mut Metric<'_>) {
+    let Some(selector) = &metric.source.metric.selector else { return };
+    let unmet =
+        selector.match_expressions.iter().position(|it| !it.matches(&selector.match_labels));
+    metric.problems.extend(unmet.map(Problem::UnsatisfiableSelector));
+}

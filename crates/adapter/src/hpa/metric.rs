@@ -1,0 +1,139 @@
+//! One metric of an HPA, with the settings that its collector sees.
+
+use std::collections::BTreeMap;
+
+use scaling_types::hpa::{HpaSpec, MetricSource, MetricType};
+
+use super::{Annotations, Collector, Extraction, Group, Problem, dispatch};
+
+/// A Pods, Object or External metric as the adapter reads it.
+#[derive(Debug)]
+pub struct Metric<'a> {
+    /// Its index in `spec.metrics`.
+    pub index: usize,
+    /// Its type.
+    pub r#type: MetricType,
+    /// What the spec says of it.
+    pub source: &'a MetricSource,
+    /// The annotations that address it.
+    pub annotations: Option<&'a Group<'a>>,
+    /// The collector that gets it. Absent also where the metric may be another adapter's.
+    pub collector: Option<Collector>,
+    /// All that the collector cannot take as written.
+    pub problems: Vec<Problem<'a>>,
+    /// The key that `query-name` names.
+    pub named_key: Option<&'a str>,
+    /// The query that goes to Prometheus.
+    pub promql: Option<Setting<'a>>,
+    /// How the number is taken from a JSON document.
+    pub extraction: Option<Extraction>,
+    /// The kind of the HPA's scale target.
+    pub(super) target_kind: &'a str,
+}
+
+/// One value in a metric's configuration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Setting<'a> {
+    /// Its name, such as `port`.
+    pub key: &'a str,
+    /// Its value, which may be a secret.
+    pub value: &'a str,
+    /// The annotation that holds it, or `None` for a label of the selector.
+    pub annotation: Option<&'a str>,
+}
+
+impl<'a> Metric<'a> {
+    /// Reads each metric of a type that the adapter collects.
+    pub fn read_all(spec: &'a HpaSpec, annotations: &'a Annotations<'a>) -> Vec<Self> {
+        let collected = [MetricType::Pods, MetricType::Object, MetricType::External];
+        let metrics = spec.metrics.iter().enumerate().filter_map(|(index, metric)| {
+            let source = metric.source().filter(|_| collected.contains(&metric.r#type))?;
+            let mut metric = Self {
+                index,
+                r#type: metric.r#type,
+                source,
+                annotations: annotations.group(metric.r#type, &source.metric.name),
+                collector: None,
+                problems: Vec::new(),
+                named_key: None,
+                promql: None,
+                extraction: None,
+                target_kind: &spec.scale_target_ref.kind,
+            };
+            dispatch::run(&mut metric);
+            Some(metric)
+        });
+        metrics.collect()
+    }
+
+    /// The metric's name.
+    pub fn name(&self) -> &'a str {
+        &self.source.metric.name
+    }
+
+    /// The selector's `matchLabels`.
+    pub fn labels(&self) -> &'a BTreeMap<String, String> {
+        static NONE: BTreeMap<String, String> = BTreeMap::new();
+        self.source.metric.selector.as_ref().map_or(&NONE, |selector| &selector.match_labels)
+    }
+
+    /// A setting. An annotation beats a label.
+    pub fn get(&self, key: &str) -> Option<Setting<'a>> {
+        self.annotation(key).or_else(|| self.label(key))
+    }
+
+    pub(super) fn annotation(&self, key: &str) -> Option<Setting<'a>> {
+        self.annotations?.get(key)
+    }
+
+    /// The labels of a Pods metric are no settings.
+    pub(super) fn label(&self, key: &str) -> Option<Setting<'a>> {
+        let (key, value) = self.labels().get_key_value(key)?;
+        (self.r#type != MetricType::Pods).then_some(Setting { key, value, annotation: None })
+    }
+
+    pub(super) fn non_empty(&self, key: &str) -> Option<Setting<'a>> {
+        self.get(key).filter(|setting| !setting.value.is_empty())
+    }
+
+    /// A setting without which the collector fails. `what` describes a good value.
+    pub(super) fn require(&mut self, key: &'a str, what: &'static str) -> Option<Setting<'a>> {
+        let setting = self.get(key);
+        if setting.is_none() {
+            self.problems.push(Problem::Missing { key, what });
+        }
+        setting
+    }
+
+    /// Notes a setting that is present and not `valid`.
+    pub(super) fn check(&mut self, key: &str, what: &'static str, valid: impl Fn(&str) -> bool) {
+        if let Some(setting) = self.get(key).filter(|setting| !valid(setting.value)) {
+            self.problems.push(Problem::Invalid { setting, what });
+        }
+    }
+
+    pub(super) fn require_valid(
+        &mut self,
+        key: &'a str,
+        what: &'static str,
+        valid: impl Fn(&str) -> bool,
+    ) {
+        self.require(key, what);
+        self.check(key, what, valid);
+    }
+
+    /// Notes a setting that is present and has no effect.
+    pub(super) fn ignore(&mut self, key: &str, because: &'static str) {
+        self.problems.extend(self.get(key).map(|setting| Problem::Ignored { setting, because }));
+    }
+
+    pub(super) fn require_target(
+        &mut self,
+        kinds: &'static [&'static str],
+        needed_by: &'static str,
+    ) {
+        if !kinds.contains(&self.target_kind) {
+            self.problems.push(Problem::UnsupportedTarget { kinds, needed_by });
+        }
+    }
+}

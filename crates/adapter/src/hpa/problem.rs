@@ -1,0 +1,41 @@
+//! What can keep the adapter from collecting a metric as written.
+
+use scaling_jsonpath::QueryError;
+
+use super::Setting;
+
+/// Something in a metric's configuration that is not taken as written.
+#[derive(Debug, Clone)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Problem<'a> {
+    /// The metric is annotated, yet no collector gets it.
+    NoCollector,
+    /// The External metric has no selector, or an empty one where the collector needs labels.
+    NoSelector,
+    /// The same, where it makes the adapter panic.
+    PanicsWithoutSelector,
+    /// `key` is absent, and should hold `what`.
+    Missing { key: &'a str, what: &'static str },
+    /// `setting` does not hold `what`.
+    Invalid { setting: Setting<'a>, what: &'static str },
+    /// The URL in `setting` cannot be fetched, `because` of this.
+    InvalidUrl { setting: Setting<'a>, because: &'static str },
+    /// The two settings exclude each other.
+    Conflicting(Setting<'a>, Setting<'a>),
+    /// The json-key or json-eval in `setting` has this `error`.
+    InvalidQuery { setting: Setting<'a>, error: QueryError },
+    /// The json-key selects several nodes, and there is no aggregator.
+    NoAggregator(Setting<'a>),
+    /// `setting` has no effect, `because` of this.
+    Ignored { setting: Setting<'a>, because: &'static str },
+    /// `setting` has an `effect` that was probably not meant, and `instead` is what to write.
+    Doubtful { setting: Setting<'a>, effect: String, instead: &'static str },
+    /// The scale target is none of the `kinds` that are `needed_by` this feature.
+    UnsupportedTarget { kinds: &'static [&'static str], needed_by: &'static str },
+    /// No metric is ever served for this kind of object.
+    UnservedKind,
+    /// The described object is served only under this `api_version`'s group.
+    WrongGroup { api_version: &'static str },
+    /// The stored labels fail the item of `matchExpressions` at this index.
+    UnsatisfiableSelector(usize),
+}
