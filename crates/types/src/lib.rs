@@ -13,7 +13,7 @@ pub mod text;
 mod zone;
 
 pub use duration::{GoDuration, InvalidDuration};
-pub use object::{Kind, Metadata, api_group};
+pub use object::{Kind, Metadata, api_group, null_as_default};
 pub use quantity::{InvalidQuantity, Quantity};
 pub use resource::{ClusterScalingSchedule, ScalingSchedule};
 pub use settings::{Overrides, Settings};

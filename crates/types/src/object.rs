@@ -111,7 +111,7 @@ impl Metadata {
 }
 
 /// Go reads `null` as the zero value, and templates often leave a key without one.
-pub(crate) fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+pub fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de> + Default,

@@ -1,0 +1,80 @@
+//! One objection to one object.
+
+use std::{
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use scaling_types::text::printable;
+use serde::Serialize;
+
+use crate::{FieldPath, Rule};
+
+/// A rule that an object breaks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    /// The rule.
+    pub rule: &'static Rule,
+    /// The rule's own severity, until a policy changes it.
+    pub severity: Severity,
+    /// Where.
+    pub field: FieldPath,
+    /// What is wrong and what would happen, on one printable line.
+    pub message: String,
+    /// The fix. Entries to paste come on lines of their own.
+    pub help: String,
+    /// Stands for the offending value, which may be a secret.
+    pub(crate) fingerprint: u64,
+}
+
+/// How much a finding weighs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The adapter would crash, fail, or never deliver what is written.
+    Error,
+    /// It delivers, but not as written; or we cannot be sure.
+    Warning,
+}
+
+impl Finding {
+    /// A finding of the rule's own severity.
+    pub fn new(
+        rule: &'static Rule,
+        field: FieldPath,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) -> Self {
+        let (message, help) = (printable(message.as_ref()).into(), printable(help.as_ref()).into());
+        Self { rule, severity: rule.severity, field, message, help, fingerprint: 0 }
+    }
+
+    /// Names the offending value, by which an update's errors are told from the old ones.
+    pub(crate) fn about(self, value: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        value.hash(&mut hasher);
+        Self { fingerprint: hasher.finish(), ..self }
+    }
+
+    /// Adds list items below the fix.
+    pub(crate) fn with_items(mut self, items: impl IntoIterator<Item = String>) -> Self {
+        self.help.extend(items.into_iter().map(|item| format!("\n- {}", printable(&item))));
+        self
+    }
+}
+
+impl Severity {
+    /// `error` or `warning`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

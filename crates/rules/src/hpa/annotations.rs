@@ -1,0 +1,166 @@
+//! Annotations that are wrong in themselves, or that their metric's collector does not read.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use scaling_adapter::hpa::{Annotations, Collector, Group, Key, Metric, PREFIX};
+use scaling_types::{GoDuration, Metadata, hpa::MetricType, text::quote};
+
+use super::annotation_key;
+use crate::{FieldPath, Finding, nearest, rule};
+
+/// The metrics that share one group of annotations, and have a collector.
+struct Readers<'a> {
+    first: &'a Metric<'a>,
+    collector: Collector,
+    collectors: BTreeSet<Collector>,
+    named_keys: BTreeSet<&'a str>,
+}
+
+pub(super) fn check(
+    metadata: &Metadata,
+    annotations: &Annotations<'_>,
+    metrics: &[Metric<'_>],
+) -> Vec<Finding> {
+    let mut readers = BTreeMap::new();
+    for (metric, collector) in metrics.iter().filter_map(|metric| Some((metric, metric.collector?)))
+    {
+        let entry = readers.entry((metric.r#type, metric.name())).or_insert(Readers {
+            first: metric,
+            collector,
+            collectors: BTreeSet::new(),
+            named_keys: BTreeSet::new(),
+        });
+        entry.collectors.insert(collector);
+        entry.named_keys.extend(metric.named_key);
+    }
+
+    let mut findings: Vec<Finding> =
+        metadata.annotations.iter().filter_map(|(key, value)| token(key, value)).collect();
+    for group in annotations.groups() {
+        let readers = readers.get(&(group.first.metric_type(), group.first.metric));
+        findings.extend(
+            group
+                .members
+                .iter()
+                .filter_map(|&(key, value)| duration(key, value, readers.is_some())),
+        );
+        if let Some(readers) = readers {
+            findings.extend(segments(group, readers));
+            findings.extend(group.members.iter().filter_map(|&(key, _)| unread(key, readers)));
+        }
+    }
+    findings
+}
+
+fn token(key: &str, value: &str) -> Option<Finding> {
+    (key.starts_with(PREFIX) && key.ends_with("/token") && !value.is_empty()).then(|| {
+        Finding::new(
+            &rule::TOKEN_IN_ANNOTATION,
+            FieldPath::annotation(key),
+            "anyone who may read the HPA, or its manifest, can read this token",
+            "revoke it, remove the annotation, and give the adapter a new one with --influxdb-token",
+        )
+    })
+}
+
+/// The adapter parses these two before it looks at any metric.
+fn duration(key: Key<'_>, value: &str, is_used: bool) -> Option<Finding> {
+    if !matches!(key.setting, "interval" | "min-pod-ready-age") {
+        return None;
+    }
+    let polls = is_used && key.setting == "interval";
+    let (rule, effect) = match value.parse::<GoDuration>().map(GoDuration::nanos) {
+        Err(_) => (
+            &rule::INVALID_INTERVAL,
+            "is not a duration, so the adapter collects no metric of this HPA",
+        ),
+        Ok(..0) if polls => {
+            (&rule::INVALID_INTERVAL, "is negative, so the adapter polls in a tight loop")
+        }
+        Ok(0) if polls => (
+            &rule::DOUBTFUL_SETTING,
+            "does not stop or speed up polling: it means the adapter's default",
+        ),
+        Ok(_) => return None,
+    };
+    let help = match value.parse::<u32>() {
+        Ok(seconds @ 1..) => format!("add a unit, as in {seconds}s"),
+        _ => "use a positive duration in s, m or h, such as 30s or 1m30s".to_owned(),
+    };
+    Some(
+        Finding::new(
+            rule,
+            FieldPath::annotation(key.text),
+            format!("{} {effect}", quote(value)),
+            help,
+        )
+        .about(value),
+    )
+}
+
+fn segments(group: &Group<'_>, readers: &Readers<'_>) -> Option<Finding> {
+    let Readers { first: metric, collector, .. } = *readers;
+    let finding = |rule, key: Key<'_>, message| {
+        let help = format!(
+            "rename it to {}, and its siblings alike",
+            annotation_key(metric, collector.name(), key.setting)
+        );
+        Some(Finding::new(rule, FieldPath::annotation(key.text), message, help))
+    };
+    let mut keys = group.members.iter().map(|&(key, _)| key);
+    // A schedule works whichever annotations survive.
+    if group.collectors.len() > 1 && collector != Collector::Schedule {
+        let key = keys.find(|key| key.collector != collector.name())?;
+        let message = "this metric's annotations name several collectors; the adapter keeps those of one, at random";
+        return finding(&rule::CONFLICTING_COLLECTORS, key, message.to_owned());
+    }
+    if let Some(key) = keys.find(|key| key.type_segment != metric.r#type.field()) {
+        let message = format!(
+            "{} is no metric type, and works only because it is taken as external",
+            quote(key.type_segment)
+        );
+        return finding(&rule::MISLEADING_ANNOTATION_KEY, key, message);
+    }
+    let segment = group.first.collector;
+    if metric.r#type == MetricType::External
+        && !readers.collectors.iter().any(|&it| is_name_for(segment, it))
+    {
+        let message = format!(
+            "the segment {} is ignored: the metric goes to the {collector} collector",
+            quote(segment)
+        );
+        return finding(&rule::MISLEADING_ANNOTATION_KEY, group.first, message);
+    }
+    None
+}
+
+/// The adapter ignores an External metric's collector segment, so any fair name for it will do.
+fn is_name_for(segment: &str, collector: Collector) -> bool {
+    Collector::external(segment) == Some(collector)
+        || matches!(
+            (collector, segment),
+            (Collector::Sqs, "sqs" | "aws") | (Collector::ExternalRps, "rps")
+        )
+}
+
+fn unread(key: Key<'_>, readers: &Readers<'_>) -> Option<Finding> {
+    let Readers { first: metric, collector, .. } = *readers;
+    if readers.named_keys.contains(key.setting)
+        || readers.collectors.iter().any(|it| it.knows(key.setting))
+    {
+        return None;
+    }
+    let known = collector.keys().iter().copied().chain(["interval"]);
+    let belongs_elsewhere =
+        Collector::EXTERNAL.iter().chain([&Collector::Pod]).any(|it| it.knows(key.setting));
+    let rule = if belongs_elsewhere { &rule::IGNORED_SETTING } else { &rule::UNKNOWN_SETTING };
+    let help = match nearest(key.setting, known.clone()) {
+        Some(meant) => format!("rename it to {}", annotation_key(metric, key.collector, meant)),
+        None => format!("remove it; this collector reads {}", known.collect::<Vec<_>>().join(", ")),
+    };
+    let message = format!(
+        "the {collector} collector does not read {}, so it does nothing",
+        quote(key.setting)
+    );
+    Some(Finding::new(rule, FieldPath::annotation(key.text), message, help))
+}

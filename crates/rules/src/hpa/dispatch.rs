@@ -1,0 +1,78 @@
+//! Says why an annotated metric reaches no collector, and which was probably meant.
+
+use scaling_adapter::hpa::{Collector, Key, Metric};
+use scaling_types::{hpa::MetricType, text::quote};
+
+use super::{annotation_key, source_path};
+use crate::{FieldPath, Finding, nearest, rule};
+
+pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
+    let kind = metric.source.described_object.kind.as_str();
+    let by_segment = |only: &str| {
+        (
+            FieldPath::annotation(key.text),
+            format!("{} is no collector for this {} metric", quote(key.collector), metric.r#type),
+            format!(
+                "rename it to {}, and its siblings alike",
+                annotation_key(metric, only, key.setting)
+            ),
+        )
+    };
+    let (field, cause, help) = match (metric.r#type, kind) {
+        (MetricType::External, _) => by_type_label(metric, key),
+        (MetricType::Pods, _) => match Collector::external(key.collector) {
+            Some(other) if other != Collector::Http => {
+                let (field, cause, _) = by_segment("json-path");
+                (
+                    field,
+                    cause,
+                    format!("use an External metric with the label type: {}", other.name()),
+                )
+            }
+            _ => by_segment("json-path"),
+        },
+        (_, "Ingress" | "RouteGroup") => (
+            source_path(metric).field("metric.name"),
+            format!(
+                "every {kind} metric goes to the skipper collector, which does not know {}",
+                quote(metric.name())
+            ),
+            "name the metric requests-per-second; for a query of your own, use an External metric"
+                .to_owned(),
+        ),
+        _ => by_segment("prometheus"),
+    };
+    Finding::new(
+        &rule::UNKNOWN_COLLECTOR,
+        field,
+        format!("{cause}, so the metric is never collected"),
+        help,
+    )
+    .about(metric.name())
+}
+
+fn by_type_label(metric: &Metric<'_>, key: Key<'_>) -> (FieldPath, String, String) {
+    let names = Collector::EXTERNAL.map(Collector::name);
+    let label = metric.labels().get("type");
+    let meant = label
+        .and_then(|label| nearest(label, names))
+        .or(Collector::external(key.collector).map(Collector::name))
+        .or_else(|| nearest(key.collector, names));
+    let choice = meant.map_or_else(|| format!("one of {}", names.join(", ")), str::to_owned);
+    let help = format!("under metric.selector.matchLabels, set type: {choice}");
+    match label {
+        Some(label) => (
+            source_path(metric).field("metric.selector.matchLabels").key("type"),
+            format!("no collector has the type {}", quote(label)),
+            help,
+        ),
+        None => (
+            source_path(metric).field("metric"),
+            format!(
+                "{} has no type label, which alone chooses the collector",
+                quote(metric.name())
+            ),
+            help,
+        ),
+    }
+}

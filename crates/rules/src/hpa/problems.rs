@@ -1,0 +1,140 @@
+//! Names each problem that a collector has with its metric.
+
+use scaling_adapter::hpa::{Collector, Metric, Problem, Setting};
+use scaling_jsonpath::QueryErrorKind;
+use scaling_types::{
+    hpa::{HpaSpec, MetricType},
+    text::quote,
+};
+
+use super::{annotation_key, dispatch, setting_path, source_path};
+use crate::{FieldPath, Finding, rule};
+
+const NEVER: &str = "so the metric is never collected";
+
+/// With `misaddressed`, another finding already says where the missing settings are.
+pub(super) fn check<'a>(
+    metric: &'a Metric<'a>,
+    spec: &'a HpaSpec,
+    misaddressed: bool,
+) -> impl Iterator<Item = Finding> {
+    let problems = metric
+        .problems
+        .iter()
+        .filter(move |it| !(misaddressed && matches!(it, Problem::Missing { .. })));
+    problems.filter_map(|problem| name(problem, metric, spec))
+}
+
+fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Finding> {
+    let Some(collector) = metric.collector else {
+        let key = metric.annotations.filter(|_| matches!(problem, Problem::NoCollector))?.first;
+        return Some(dispatch::no_collector(metric, key));
+    };
+    let on_setting = |rule, setting: &Setting<'_>, message: String, help: &str| {
+        Finding::new(rule, setting_path(metric, *setting), message, help).about(setting.value)
+    };
+    let on_source = |rule, field, message: String, help: String| {
+        Finding::new(rule, source_path(metric).field(field), message, help).about(metric.name())
+    };
+    let add_selector = || format!("add selector: {{matchLabels: {{type: {}}}}}", collector.name());
+    let object = &metric.source.described_object;
+    Some(match problem {
+        Problem::NoCollector => return None,
+        Problem::Missing { key, what } => missing(metric, collector, key, what),
+        Problem::Invalid { setting, what } => {
+            let message = format!("{} is not a valid {:.63}, {NEVER}", quote(setting.value), setting.key);
+            on_setting(&rule::INVALID_SETTING, setting, message, &format!("use {what}"))
+        }
+        // A URL can hold a password, so it is not repeated.
+        Problem::InvalidUrl { setting, because } => {
+            let message = format!("the URL cannot be fetched, {NEVER}: {because}");
+            on_setting(&rule::INVALID_SETTING, setting, message, "use a URL such as http://name.namespace.svc:8080")
+        }
+        Problem::Conflicting(one, other) => {
+            let message = format!("{} and {} exclude each other, {NEVER}", one.key, other.key);
+            on_setting(&rule::CONFLICTING_SETTINGS, other, message, "remove one of them")
+        }
+        Problem::InvalidQuery { setting, error } => {
+            let crashes = error.kind() == QueryErrorKind::Panics;
+            let rule = if crashes { &rule::JSON_QUERY_PANICS } else { &rule::INVALID_JSON_QUERY };
+            let effect = if crashes { "crashes the adapter for the whole cluster" } else { "never yields a value" };
+            on_setting(rule, setting, format!("this {} {effect}: {error}", setting.key), &error.help().to_string())
+        }
+        Problem::NoAggregator(setting) => on_setting(
+            &rule::MISSING_AGGREGATOR,
+            setting,
+            "the path can match several values, and then fails without an aggregator".to_owned(),
+            &format!("add the annotation {} with avg, min, max or sum", key_for(metric, collector, "aggregator")),
+        ),
+        Problem::Ignored { setting, because } => {
+            on_setting(&rule::IGNORED_SETTING, setting, format!("{} does nothing: {because}", setting.key), "remove it")
+        }
+        Problem::Doubtful { setting, effect, instead } => on_setting(&rule::DOUBTFUL_SETTING, setting, effect.clone(), instead),
+        Problem::NoSelector => {
+            on_source(&rule::MISSING_SELECTOR, "metric", format!("the {collector} collector needs a selector, {NEVER}"), add_selector())
+        }
+        Problem::PanicsWithoutSelector => on_source(
+            &rule::INFLUXDB_WITHOUT_SELECTOR,
+            "metric",
+            "an InfluxDB metric without a selector crashes the adapter for the whole cluster".to_owned(),
+            add_selector(),
+        ),
+        Problem::UnsatisfiableSelector(index) => Finding::new(
+            &rule::UNSATISFIABLE_SELECTOR,
+            source_path(metric).field("metric.selector.matchExpressions").index(*index),
+            "the value is stored under matchLabels alone, which fail this expression, so the HPA never finds it",
+            "remove the expression, and filter in the query instead",
+        )
+        .about(metric.name()),
+        Problem::UnservedKind => on_source(
+            &rule::UNSERVED_OBJECT,
+            "describedObject.kind",
+            format!("the adapter serves no metric of a {}, so the HPA never gets a value", quote(&object.kind)),
+            "use an External metric, or describe a Pod".to_owned(),
+        ),
+        Problem::WrongGroup { api_version } => on_source(
+            &rule::UNSERVED_OBJECT,
+            "describedObject.apiVersion",
+            format!("there is no {} in {}, so the HPA never gets a value", object.kind, quote(&object.api_version)),
+            format!("use apiVersion: {api_version}"),
+        ),
+        Problem::UnsupportedTarget { kinds, needed_by } => Finding::new(
+            &rule::UNSUPPORTED_SCALE_TARGET,
+            FieldPath::of("spec.scaleTargetRef.kind"),
+            format!("{needed_by} does not work for a {}, so {} has no usable value", quote(&spec.scale_target_ref.kind), quote(metric.name())),
+            format!("scale a {}, or use an External metric with an AverageValue target", kinds.join(" or ")),
+        )
+        .about((&spec.scale_target_ref.kind, metric.name())),
+    })
+}
+
+fn missing(metric: &Metric<'_>, collector: Collector, key: &str, what: &str) -> Finding {
+    let annotation = key_for(metric, collector, key);
+    let by_label = metric.r#type == MetricType::External
+        && matches!(collector, Collector::Sqs | Collector::Zmon | Collector::Nakadi);
+    let help = if by_label {
+        format!(
+            "add the label {key} under metric.selector.matchLabels, or the annotation {annotation}, with {what}"
+        )
+    } else if metric.name().contains('.') {
+        format!(
+            "take the dots out of the metric's name, then add an annotation for {} with {what}",
+            quote(key)
+        )
+    } else {
+        format!("add the annotation {annotation} with {what}")
+    };
+    let message = format!(
+        "the {collector} collector needs {} for {}, {NEVER}",
+        quote(key),
+        quote(metric.name())
+    );
+    Finding::new(&rule::MISSING_SETTING, source_path(metric).field("metric"), message, help)
+        .about((metric.name(), key))
+}
+
+/// Keeps the segment that the metric's other annotations have, since a second one would conflict.
+fn key_for(metric: &Metric<'_>, collector: Collector, setting: &str) -> String {
+    let sole = metric.annotations.filter(|group| group.collectors.len() == 1);
+    annotation_key(metric, sole.map_or(collector.name(), |group| group.first.collector), setting)
+}

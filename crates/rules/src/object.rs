@@ -1,0 +1,126 @@
+//! A schedule or an HPA, read once into types.
+
+use std::collections::HashSet;
+
+use scaling_types::{Kind, Metadata, Settings, hpa::HpaSpec, schedule::ScheduleSpec};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json, value::RawValue};
+
+use crate::{FieldPath, Finding, Segment, hpa, rule, schedule, shape};
+
+/// An object that the rules apply to.
+#[derive(Debug, Clone)]
+pub struct Object {
+    /// Its kind.
+    pub kind: Kind,
+    /// Its metadata.
+    pub metadata: Metadata,
+    /// Its spec, without whatever the schema refuses.
+    pub spec: Spec,
+    /// What the schema refuses.
+    flaws: Vec<Finding>,
+}
+
+/// The spec of an [`Object`].
+#[derive(Debug, Clone, PartialEq)]
+pub enum Spec {
+    /// Of either kind of schedule.
+    Schedule(ScheduleSpec),
+    /// Of an HPA.
+    Hpa(Box<HpaSpec>),
+}
+
+impl Object {
+    /// Reads an object from the API server. Unknown fields are fine: its schema may be newer than ours.
+    pub fn stored(kind: Kind, metadata: Metadata, spec: Option<&RawValue>) -> Self {
+        let text = spec.map_or("null", RawValue::get);
+        if let Ok(spec) = Spec::read(kind, &mut serde_json::Deserializer::from_str(text)) {
+            return Self { kind, metadata, spec, flaws: Vec::new() };
+        }
+        let spec: Value = serde_json::from_str(text).unwrap_or_default();
+        let mut object = Self::manifest(kind, json!({"metadata": {}, "spec": spec}));
+        object.flaws.retain(|flaw| flaw.rule != &rule::UNKNOWN_FIELD);
+        Self { metadata, ..object }
+    }
+
+    /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
+    pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
+        let mut flaws = shape::repair(kind, &mut manifest);
+        let mut unreadable = |field, error: serde_json::Error| {
+            let help = "compare it with `kubectl explain`";
+            flaws.push(Finding::new(
+                &rule::SCHEMA_VIOLATION,
+                FieldPath::of(field),
+                error.to_string(),
+                help,
+            ));
+        };
+        let metadata = Metadata::deserialize(&manifest["metadata"]).unwrap_or_else(|error| {
+            unreadable("metadata", error);
+            Metadata::default()
+        });
+        let spec = Spec::read(kind, &manifest["spec"]).unwrap_or_else(|error| {
+            unreadable("spec", error);
+            if kind.is_schedule() {
+                Spec::Schedule(ScheduleSpec::default())
+            } else {
+                Spec::Hpa(Box::default())
+            }
+        });
+        Self { kind, metadata, spec, flaws }
+    }
+
+    /// The spec, if this is a schedule.
+    pub fn schedule(&self) -> Option<&ScheduleSpec> {
+        if let Spec::Schedule(spec) = &self.spec { Some(spec) } else { None }
+    }
+
+    /// The spec, if this is an HPA.
+    pub fn hpa(&self) -> Option<&HpaSpec> {
+        if let Spec::Hpa(spec) = &self.spec { Some(spec) } else { None }
+    }
+
+    /// The first thing that the schema refuses, after which [`Object::spec`] is only a part of what was written.
+    pub fn flaw(&self) -> Option<&Finding> {
+        self.flaws.iter().find(|flaw| flaw.rule != &rule::UNKNOWN_FIELD)
+    }
+
+    /// Every finding that depends on this object alone.
+    pub fn check(&self, settings: &Settings) -> Vec<Finding> {
+        let mut findings = match &self.spec {
+            Spec::Schedule(spec) => schedule::check(spec, settings),
+            Spec::Hpa(spec) => hpa::check(&self.metadata, spec),
+        };
+        if !self.flaws.is_empty() {
+            self.drop_consequences(&mut findings);
+            findings.extend_from_slice(&self.flaws);
+        }
+        findings
+    }
+
+    /// Drops what is said of a field only because we had to replace it, or a part of it.
+    fn drop_consequences(&self, findings: &mut Vec<Finding>) {
+        let violations = self.flaws.iter().filter(|flaw| flaw.rule == &rule::SCHEMA_VIOLATION);
+        let replaced: HashSet<&[Segment]> = violations.map(|flaw| flaw.field.segments()).collect();
+        let around: HashSet<&[Segment]> = replaced.iter().flat_map(|path| ancestry(path)).collect();
+        findings.retain(|finding| {
+            let path = finding.field.segments();
+            let within = ancestry(path).any(|ancestor| replaced.contains(ancestor));
+            finding.rule.crashes || !(within || around.contains(path))
+        });
+    }
+}
+
+fn ancestry(path: &[Segment]) -> impl Iterator<Item = &[Segment]> {
+    (1..=path.len()).map(|length| &path[..length])
+}
+
+impl Spec {
+    fn read<'de, D: Deserializer<'de>>(kind: Kind, spec: D) -> Result<Self, D::Error> {
+        if kind.is_schedule() {
+            Deserialize::deserialize(spec).map(Self::Schedule)
+        } else {
+            Deserialize::deserialize(spec).map(Self::Hpa)
+        }
+    }
+}

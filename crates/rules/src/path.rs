@@ -1,0 +1,75 @@
+//! Where in an object a finding is.
+
+use std::{borrow::Cow, fmt};
+
+use scaling_types::text::printable;
+
+/// Longer than any key that Kubernetes allows.
+const SHOWN_KEY_CHARS: usize = 320;
+
+/// A path such as `spec.schedules[0].period` or `metadata.annotations[some/key]`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldPath(Vec<Segment>);
+
+/// One step of a path.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Segment {
+    /// A field of a struct.
+    Field(Cow<'static, str>),
+    /// An item of a list.
+    Index(usize),
+    /// An entry of a map.
+    Key(String),
+}
+
+impl FieldPath {
+    /// The path of these fields, which have dots between them.
+    pub fn of(fields: &'static str) -> Self {
+        Self::default().field(fields)
+    }
+
+    /// The path of an annotation.
+    pub fn annotation(key: &str) -> Self {
+        Self::of("metadata.annotations").key(key)
+    }
+
+    /// The steps from the root.
+    pub fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+
+    pub(crate) fn field(mut self, fields: &'static str) -> Self {
+        self.0.extend(fields.split('.').map(|field| Segment::Field(field.into())));
+        self
+    }
+
+    pub(crate) fn index(mut self, index: usize) -> Self {
+        self.0.push(Segment::Index(index));
+        self
+    }
+
+    pub(crate) fn key(mut self, key: &str) -> Self {
+        self.0.push(Segment::Key(key.to_owned()));
+        self
+    }
+}
+
+impl FromIterator<Segment> for FieldPath {
+    fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
+        Self(segments.into_iter().collect())
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, segment) in self.0.iter().enumerate() {
+            let dot = if position == 0 { "" } else { "." };
+            match segment {
+                Segment::Field(name) => write!(f, "{dot}{:.SHOWN_KEY_CHARS$}", printable(name)),
+                Segment::Index(index) => write!(f, "[{index}]"),
+                Segment::Key(key) => write!(f, "[{:.SHOWN_KEY_CHARS$}]", printable(key)),
+            }?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! Which findings count, and as what. Blocking a change that works is worse than missing a fault.
+
+use std::collections::{BTreeSet, HashMap};
+
+use scaling_types::{Kind, text::quote};
+use wildmatch::WildMatch;
+
+use crate::{
+    Config, FieldPath, Finding, Object, Rule, Segment, Severity,
+    config::{Level, Mode},
+    rule::INEFFECTIVE_IGNORE,
+};
+
+/// The annotation by which an object opts out of rules, whose ids have commas between them.
+pub const IGNORE_ANNOTATION: &str = "kubectl-scaling/ignore";
+/// More than there are rules.
+const MAX_IGNORED: usize = 100;
+
+impl Config {
+    /// Drops the findings that are ignored, settles the severity of the rest, and sorts them by field.
+    pub fn judge(&self, object: &Object, mut findings: Vec<Finding>) -> Vec<Finding> {
+        let listed = object.metadata.annotations.get(IGNORE_ANNOTATION).map_or("", String::as_str);
+        let ignored: BTreeSet<&str> = listed
+            .split([',', ' ', '\n'])
+            .map(str::trim)
+            .filter(|id| !id.is_empty())
+            .take(MAX_IGNORED)
+            .collect();
+        findings.extend(ignored.iter().filter_map(|id| ineffective_ignore(id)));
+        if findings.is_empty() {
+            return findings;
+        }
+
+        let warn_only = self.is_warn_only(object);
+        findings.retain_mut(|finding| {
+            if finding.rule.crashes {
+                return true;
+            }
+            let Some(severity) = self.severity(finding.rule) else { return false };
+            finding.severity = if warn_only { Severity::Warning } else { severity };
+            !ignored.contains(finding.rule.id)
+        });
+        findings.sort_by(|a, b| {
+            (&a.field, a.rule.id, &a.message).cmp(&(&b.field, b.rule.id, &b.message))
+        });
+        findings
+    }
+
+    /// The severity that the file gives a rule, or `None` if it ignores the rule.
+    pub fn severity(&self, rule: &Rule) -> Option<Severity> {
+        match self.rules.get(rule.id) {
+            None => Some(rule.severity),
+            Some(Level::Error) => Some(Severity::Error),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Ignore) => None,
+        }
+    }
+
+    fn is_warn_only(&self, object: &Object) -> bool {
+        let namespace =
+            object.metadata.namespace.as_deref().filter(|_| object.kind.is_namespaced());
+        let exempt = |namespace| {
+            self.warn_only_namespaces.iter().any(|glob| WildMatch::new(glob).matches(namespace))
+        };
+        // Nobody reads the denial that a controller gets; its rollout would just stall.
+        let generated =
+            object.kind == Kind::HorizontalPodAutoscaler && object.metadata.has_controller();
+        self.mode == Mode::Warn || generated || namespace.is_some_and(exempt)
+    }
+}
+
+fn ineffective_ignore(id: &str) -> Option<Finding> {
+    let (message, help) = match Rule::named(id) {
+        Some(rule) if !rule.crashes => return None,
+        Some(_) => (
+            format!("{id} guards against a crash of the adapter and cannot be ignored"),
+            "remove it from the list".to_owned(),
+        ),
+        None => (
+            format!("there is no rule {}, so nothing is ignored", quote(id)),
+            Rule::nearest(id)
+                .map_or("`kubectl scaling explain` lists the rules".to_owned(), |id| {
+                    format!("use {id}")
+                }),
+        ),
+    };
+    Some(
+        Finding::new(&INEFFECTIVE_IGNORE, FieldPath::annotation(IGNORE_ANNOTATION), message, help)
+            .about(id),
+    )
+}
+
+/// Lowers to warnings the errors of an update that the `old` object already had.
+///
+/// List indices do not count, since entries move. Numbers do: a second copy of an old error is new.
+pub fn ratchet(findings: &mut [Finding], old: &[Finding]) {
+    let mut inherited = HashMap::<_, usize>::new();
+    for finding in old {
+        *inherited.entry(identity(finding)).or_default() += 1;
+    }
+    for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
+        if let Some(left @ 1..) = inherited.get_mut(&identity(finding)) {
+            *left -= 1;
+            finding.severity = Severity::Warning;
+        }
+    }
+}
+
+fn identity(finding: &Finding) -> (&'static str, FieldPath, u64) {
+    let named =
+        finding.field.segments().iter().filter(|segment| !matches!(segment, Segment::Index(_)));
+    (finding.rule.id, named.cloned().collect(), finding.fingerprint)
+}

@@ -1,0 +1,93 @@
+//! Spans that are empty, or that end later than their written end.
+
+use std::collections::BTreeSet;
+
+use chrono::{NaiveTime, TimeDelta};
+use scaling_adapter::schedule::{Entry, Field, Problem, ProblemKind, Schedule, Timing, Weekly};
+
+use super::{
+    entry_path,
+    fields::entry_field,
+    split::{self, DAY, minute_of_day},
+};
+use crate::{FieldPath, Finding, rule};
+
+const NEVER: &str = "the value is never held";
+
+pub(super) fn check(schedule: &Schedule, problems: &[Problem]) -> Vec<Finding> {
+    let bad_duration = |problem: &&Problem| {
+        problem.field == Field::DurationMinutes
+            && matches!(problem.kind, ProblemKind::Negative | ProblemKind::Overflow)
+    };
+    let reported: BTreeSet<usize> =
+        problems.iter().filter(bad_duration).filter_map(|it| it.entry).collect();
+    let entries =
+        schedule.entries().iter().enumerate().filter(|(index, _)| !reported.contains(index));
+    entries.filter_map(|(index, entry)| check_entry(index, entry)).collect()
+}
+
+fn check_entry(index: usize, entry: &Entry) -> Option<Finding> {
+    let (end_field, end_name, written) = match entry.timing {
+        Timing::Once { start, end } => (Field::EndDate, "endDate", end.map(|end| end - start)),
+        Timing::Weekly(Weekly { times: Ok((start, end)), .. }) => {
+            (Field::EndTime, "endTime", end.map(|end| end - start))
+        }
+        _ => return None,
+    };
+    let end_path = || entry_field(entry_path(index), end_field);
+    let minutes = entry.duration.num_minutes();
+    let finding = match written {
+        None if entry.duration.is_zero() => Finding::new(
+            &rule::EMPTY_SPAN,
+            entry_path(index),
+            format!("the entry ends when it starts, so {NEVER}"),
+            format!("set durationMinutes or {end_name}"),
+        ),
+        Some(length) if entry.duration.is_zero() && length <= TimeDelta::zero() => {
+            across_midnight(entry, end_path()).unwrap_or_else(|| {
+                let message = format!("{end_name} is not after the start, so {NEVER}");
+                Finding::new(
+                    &rule::EMPTY_SPAN,
+                    end_path(),
+                    message,
+                    format!("make {end_name} later than the start"),
+                )
+            })
+        }
+        Some(length) if length < entry.duration => Finding::new(
+            &rule::OVERRIDDEN_END,
+            end_path(),
+            format!(
+                "durationMinutes: {minutes} ends later than {end_name}, and the later end wins"
+            ),
+            format!("remove either {end_name} or durationMinutes"),
+        ),
+        _ => return None,
+    };
+    Some(finding.about(written))
+}
+
+/// An end that was meant to be at midnight, or on the next day.
+fn across_midnight(entry: &Entry, field: FieldPath) -> Option<Finding> {
+    let Timing::Weekly(weekly @ Weekly { times: Ok((start, Some(end))), .. }) = entry.timing else {
+        return None;
+    };
+    let (from, to) = (minute_of_day(start), DAY + minute_of_day(end));
+    if end == NaiveTime::MIN {
+        let message = format!("\"00:00\" is the start of the same day, not its end, so {NEVER}");
+        let help =
+            format!("to end at midnight, remove endTime and set durationMinutes: {}", DAY - from);
+        return Some(Finding::new(&rule::EMPTY_SPAN, field, message, help));
+    }
+    let (start_text, end_text) = (split::clock(from), split::clock(to));
+    let message = format!(
+        "{start_text} to {end_text} does not run overnight: both are on the same day, so {NEVER}"
+    );
+    (end < start).then(|| {
+        Finding::new(&rule::EMPTY_SPAN, field, message, split::REPLACE).with_items(split::entries(
+            entry.value,
+            weekly.zone,
+            split::by_day(weekly.days, from, to),
+        ))
+    })
+}

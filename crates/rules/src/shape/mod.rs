@@ -1,0 +1,220 @@
+//! What the API server's schema would refuse in a manifest.
+//!
+//! serde stops at the first fault and names no path. This finds them all, and leaves behind a
+//! value that serde can read, so that the other rules still see the rest of the object.
+
+mod schema;
+
+use scaling_types::{Kind, Quantity, text::quote};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use self::schema::{Field, Shape};
+use crate::{FieldPath, Finding, Segment, nearest, rule};
+
+/// Whole numbers up to here are exact in an `f64`.
+const MAX_EXACT: f64 = (1u64 << 53) as f64;
+
+/// Reports each fault, and removes it or puts a neutral value in its place.
+pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> Vec<Finding> {
+    let mut walker = Walker::default();
+    walker.visit_or_replace(
+        if kind.is_schedule() { schema::SCHEDULE } else { schema::HPA },
+        manifest,
+    );
+    walker.findings
+}
+
+#[derive(Default)]
+struct Walker {
+    path: Vec<Segment>,
+    findings: Vec<Finding>,
+}
+
+impl Walker {
+    fn report(&mut self, rule: &'static rule::Rule, message: String, help: String) {
+        let field = self.path.iter().cloned().collect();
+        self.findings.push(Finding::new(rule, field, &message, help).about(message));
+    }
+
+    fn within<T>(&mut self, segment: Segment, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push(segment);
+        let result = visit(self);
+        self.path.pop();
+        result
+    }
+
+    fn visit_or_replace(&mut self, shape: Shape, value: &mut Value) {
+        if !self.visit(shape, value) {
+            *value = neutral(shape);
+        }
+    }
+
+    /// Whether the value itself has the shape. Its parts are repaired on the way.
+    fn visit(&mut self, shape: Shape, value: &mut Value) -> bool {
+        match (shape, &mut *value) {
+            (Shape::Any, _) | (Shape::Text, Value::String(_)) => {}
+            (Shape::OneOf(names), Value::String(text)) if names.contains(&text.as_str()) => {}
+            (Shape::Int64, Value::Number(number)) if number.is_i64() => {}
+            (Shape::Int32, Value::Number(number)) if i32::deserialize(&*number).is_ok() => {}
+            (Shape::Int32 | Shape::Int64, Value::Number(number))
+                if let Some(whole) = number
+                    .as_f64()
+                    .filter(|n| number.is_f64() && n.fract() == 0.0 && n.abs() <= MAX_EXACT) =>
+            {
+                // kubectl sends 10.0 and 1e3 as whole numbers.
+                *value = json!(whole as i64);
+                return self.visit(shape, value);
+            }
+            (Shape::Quantity, quantity) if Quantity::deserialize(&*quantity).is_ok() => {}
+            (Shape::List(item), Value::Array(items)) => {
+                for (index, value) in items.iter_mut().enumerate() {
+                    self.within(Segment::Index(index), |walker| {
+                        walker.visit_or_replace(*item, value)
+                    });
+                }
+            }
+            (Shape::TextMap, Value::Object(map)) => self.visit_text_map(map),
+            (Shape::Struct(fields), Value::Object(map)) => self.visit_struct(fields, map),
+            _ => {
+                let message =
+                    format!("must be {}, not {}", expectation(shape), description(shape, value));
+                self.report(&rule::SCHEMA_VIOLATION, message, fix(shape, value));
+                return false;
+            }
+        }
+        true
+    }
+
+    fn visit_struct(&mut self, fields: &'static [Field], map: &mut Map<String, Value>) {
+        map.retain(|name, value| match fields.iter().find(|field| field.name == name) {
+            // The API server drops a null as if the field were absent.
+            Some(_) if value.is_null() => false,
+            Some(field) => self.within(Segment::Field(field.name.into()), |walker| {
+                if field.required {
+                    walker.visit_or_replace(field.shape, value);
+                }
+                field.required || walker.visit(field.shape, value)
+            }),
+            None => {
+                self.within(Segment::Field(name.clone().into()), |walker| {
+                    walker.report_unknown(name, fields)
+                });
+                false
+            }
+        });
+        for field in fields.iter().filter(|field| field.required) {
+            if !map.contains_key(field.name) {
+                let help = format!("add {}, as {}", field.name, expectation(field.shape));
+                self.within(Segment::Field(field.name.into()), |walker| {
+                    walker.report(
+                        &rule::SCHEMA_VIOLATION,
+                        format!("{} is required", field.name),
+                        help,
+                    );
+                });
+                map.insert(field.name.to_owned(), neutral(field.shape));
+            }
+        }
+    }
+
+    fn report_unknown(&mut self, name: &str, fields: &[Field]) {
+        let names = fields.iter().map(|field| field.name);
+        let help = match nearest(name, names.clone()) {
+            Some(meant) => format!("use {meant}"),
+            None => format!(
+                "remove or move it; the fields here are {}",
+                names.collect::<Vec<_>>().join(", ")
+            ),
+        };
+        let message =
+            format!("there is no field {} here, so it is refused or dropped", quote(name));
+        self.report(&rule::UNKNOWN_FIELD, message, help);
+    }
+
+    fn visit_text_map(&mut self, map: &mut Map<String, Value>) {
+        let is_annotation = self.path == FieldPath::of("metadata.annotations").segments();
+        let rule = if is_annotation { &rule::UNQUOTED_ANNOTATION } else { &rule::SCHEMA_VIOLATION };
+        for (key, value) in map.iter_mut().filter(|(_, value)| !value.is_string()) {
+            if !value.is_null() {
+                let message = format!(
+                    "must be a string, not {}; kubectl refuses the object",
+                    type_name(value)
+                );
+                self.within(Segment::Key(key.clone()), |walker| {
+                    walker.report(rule, message, "put the value in quotes".into())
+                });
+            }
+            *value = json!(if value.is_null() { String::new() } else { value.to_string() });
+        }
+    }
+}
+
+/// A value of this shape that stands in for a faulty one.
+fn neutral(shape: Shape) -> Value {
+    match shape {
+        Shape::Any => Value::Null,
+        Shape::Text => json!(""),
+        // Our types read these as unknown, where the first name would bring rules of its own.
+        Shape::OneOf(["OneTime" | "Mon", ..] | ["Pods", "Object", ..]) => json!(""),
+        Shape::OneOf(names) => json!(names.first()),
+        Shape::Int32 | Shape::Int64 | Shape::Quantity => json!(0),
+        Shape::List(_) => json!([]),
+        Shape::TextMap => json!({}),
+        Shape::Struct(fields) => fields
+            .iter()
+            .filter(|field| field.required)
+            .map(|field| (field.name, neutral(field.shape)))
+            .collect(),
+    }
+}
+
+fn expectation(shape: Shape) -> String {
+    match shape {
+        Shape::OneOf(names) => return format!("one of {}", names.join(", ")),
+        Shape::Any | Shape::Text => "a string",
+        Shape::Int32 => "a whole number of 32 bits",
+        Shape::Int64 => "a whole number of 64 bits",
+        Shape::Quantity => "a quantity such as 100, 500m or 1.5k",
+        Shape::List(_) => "a list",
+        Shape::TextMap | Shape::Struct(_) => "a mapping",
+    }
+    .to_owned()
+}
+
+/// Text where a mapping belongs is not repeated: it could be anything, such as annotations with a token.
+fn description(shape: Shape, value: &Value) -> String {
+    match (shape, value) {
+        (Shape::TextMap | Shape::Struct(_), _) | (_, Value::Array(_) | Value::Object(_)) => {
+            type_name(value).to_owned()
+        }
+        (_, Value::String(text)) => quote(text),
+        _ => value.to_string(),
+    }
+}
+
+fn type_name(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Array(_) => "a list",
+        Value::Object(_) => "a mapping",
+    }
+}
+
+fn fix(shape: Shape, value: &Value) -> String {
+    match (shape, value) {
+        (Shape::OneOf(names), Value::String(text))
+            if let Some(meant) = nearest(text, names.iter().copied()) =>
+        {
+            format!("use {meant}")
+        }
+        (Shape::Text, Value::Number(_) | Value::Bool(_)) => "put the value in quotes".to_owned(),
+        (Shape::Int32 | Shape::Int64, Value::String(text)) if text.parse::<i64>().is_ok() => {
+            "remove the quotes".to_owned()
+        }
+        _ => format!("write {}", expectation(shape)),
+    }
+}

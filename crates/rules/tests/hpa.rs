@@ -1,0 +1,85 @@
+//! What the HPA rules say, and what they leave alone.
+
+mod support;
+
+use scaling_rules::{Object, Severity};
+use scaling_types::Kind;
+use serde_json::{Value, json};
+use support::{findings, hpa, ids, vectors, worst};
+
+fn external(name: &str, labels: Value) -> Value {
+    let metric = json!({"name": name, "selector": {"matchLabels": labels}});
+    json!({"type": "External", "external": {"metric": metric, "target": {"type": "Value", "value": 1}}})
+}
+
+fn pods(name: &str) -> Value {
+    json!({"type": "Pods", "pods": {"metric": {"name": name}, "target": {"type": "AverageValue", "averageValue": 1}}})
+}
+
+#[test]
+fn the_fix_names_the_annotation_or_label() {
+    let cases = vectors("hpa_verdicts");
+    for (id, rule, fix) in [
+        ("008", "missing-setting", "metric-config.pods.jobs-depth.json-path/port"),
+        ("022", "invalid-interval", "30s"),
+        ("027", "unknown-collector", "metric-config.pods.mail-load.json-path/json-key"),
+        ("029", "misaddressed-annotation", "metric-config.pods.jobs-depth.json-path/json-key"),
+        ("030", "misaddressed-annotation", "\"search-rate\""),
+        ("031", "misaddressed-annotation", "metric-config.pods.queue-rate.json-path/json-key"),
+        ("032", "unknown-setting", "metric-config.pods.queue-rate.json-path/json-key"),
+        ("033", "malformed-annotation-key", "metric-config.pods.jobs-rate.json-path/port"),
+        ("057", "unknown-collector", "type: json-path"),
+        ("069", "unknown-collector", "type: prometheus"),
+        ("076", "misaddressed-annotation", "metric-config.external.search-lag.prometheus/query"),
+        ("082", "unknown-setting", "prometheus/prometheus-server"),
+        ("117", "missing-setting", "label region"),
+        ("136", "unserved-object", "zalando.org/v1"),
+    ] {
+        let case = cases.iter().find(|case| case["id"] == format!("p-hpa-{id}")).unwrap();
+        let found = findings(&Object::manifest(Kind::HorizontalPodAutoscaler, case["hpa"].clone()));
+        assert!(
+            found.iter().any(|it| it.rule.id == rule && it.help.contains(fix)),
+            "{id}: {found:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_stale_annotation_does_not_refuse_another_adapters_metric() {
+    let stale = json!({"metric-config.external.lag.prometheus/query": "up"});
+    for metric in [pods("lag"), external("lags", json!({"app": "web"}))] {
+        assert_eq!(ids(&findings(&hpa(stale.clone(), json!([metric])))), ["orphan-annotation"]);
+    }
+    assert_eq!(findings(&hpa(json!({}), json!([external("requests-per-second", json!({}))]))), []);
+}
+
+#[test]
+fn no_finding_repeats_a_secret() {
+    let annotations = json!({
+        "metric-config.external.a.influxdb/token": "hunter2",
+        "metric-config.external.a.influxdb/address": "influx://admin:hunter2@host",
+        "metric-config.external.b.json-path/endpoint": "host/stats?key=hunter2",
+        "metric-config.external.b.json-path/password": "hunter2",
+        "metric-config.external.gone.influxdb/token": "hunter2",
+    });
+    let metrics = json!([
+        external("a", json!({"type": "influxdb"})),
+        external("b", json!({"type": "json-path"}))
+    ]);
+    let found = findings(&hpa(annotations, metrics));
+    assert_eq!(ids(&found).iter().filter(|&&id| id == "token-in-annotation").count(), 2);
+    assert!(!format!("{found:?}").contains("hunter2"), "{found:#?}");
+}
+
+#[test]
+fn metrics_that_share_an_annotation_share_its_finding() {
+    let metrics =
+        [json!({"type": "prometheus", "a": "1"}), json!({"type": "prometheus", "a": "2"})]
+            .map(|it| external("m", it));
+    let found = findings(&hpa(
+        json!({"metric-config.external.m.prometheus/query": "sum("}),
+        json!(metrics),
+    ));
+    assert_eq!(ids(&found), ["incomplete-promql"]);
+    assert_eq!(worst(&found), Some(Severity::Error));
+}

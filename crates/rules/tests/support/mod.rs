@@ -1,0 +1,42 @@
+//! What the tests of this crate share.
+#![allow(dead_code, clippy::unwrap_used, reason = "each test binary uses a part")]
+
+use scaling_rules::{Config, Finding, Object, Severity};
+use scaling_types::{Kind, Settings};
+use serde_json::{Value, json};
+
+pub fn vectors(name: &str) -> Vec<Value> {
+    let file = format!("{}/../../tests/vectors/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(file)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+pub fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+pub fn schedule(spec: Value) -> Object {
+    Object::manifest(Kind::ScalingSchedule, json!({"metadata": {"name": "test"}, "spec": spec}))
+}
+
+pub fn hpa(annotations: Value, metrics: Value) -> Object {
+    let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
+    let spec = json!({"scaleTargetRef": target, "maxReplicas": 10, "metrics": metrics});
+    let metadata = json!({"name": "test", "annotations": annotations});
+    Object::manifest(Kind::HorizontalPodAutoscaler, json!({"metadata": metadata, "spec": spec}))
+}
+
+pub fn findings(object: &Object) -> Vec<Finding> {
+    Config::default().judge(object, object.check(&Settings::default()))
+}
+
+pub fn ids(findings: &[Finding]) -> Vec<&'static str> {
+    findings.iter().map(|finding| finding.rule.id).collect()
+}
+
+pub fn worst(findings: &[Finding]) -> Option<Severity> {
+    findings.iter().map(|finding| finding.severity).min()
+}
