@@ -1,0 +1,121 @@
+//! The decision on one review: bytes in, bytes out, with no I/O and no look at other objects.
+
+mod mutate;
+mod request;
+mod response;
+mod validate;
+
+use scaling_rules::{Config, Finding, Severity};
+use scaling_types::{GoDuration, Kind, Settings};
+
+pub use self::request::NotAReview;
+use self::{mutate::Defaulter, request::Request, response::Response};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    Validate,
+    Mutate,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Allowed,
+    Warned,
+    Denied,
+    Patched,
+}
+
+pub struct Admission {
+    config: Config,
+    settings: Settings,
+    defaulter: Option<Defaulter>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the default window must be whole minutes and not negative, because it is written to \
+     scalingWindowDurationMinutes, and {0} is not; set `defaulting: false` in the config file to \
+     leave the window to the adapter"
+)]
+pub struct UnusableWindow(GoDuration);
+
+pub struct Outcome {
+    /// The AdmissionReview to send back.
+    pub response: Vec<u8>,
+    pub verdict: Verdict,
+    /// One of a fixed few, so fit for a metric's label.
+    pub kind: &'static str,
+    /// Present when there are findings.
+    pub report: Option<Report>,
+}
+
+/// Who was told what.
+pub struct Report {
+    pub uid: String,
+    pub operation: &'static str,
+    pub namespace: String,
+    pub name: String,
+    pub user: String,
+    pub dry_run: bool,
+    pub findings: Vec<Finding>,
+}
+
+impl Admission {
+    pub fn new(config: Config) -> Result<Self, UnusableWindow> {
+        let settings = Settings::default().with(&config.adapter);
+        let defaulter =
+            config.defaulting.then(|| Defaulter::new(settings.default_window)).transpose()?;
+        Ok(Self { config, settings, defaulter })
+    }
+
+    pub fn review(&self, route: Route, body: &[u8]) -> Result<Outcome, NotAReview> {
+        let request = Request::parse(body)?;
+        let kind = request.checked_kind();
+        let mut response = Response::allow(&request.uid);
+        let (mut verdict, mut findings) = (Verdict::Allowed, Vec::new());
+        match (route, kind) {
+            (Route::Validate, Some(kind)) => {
+                findings = validate::findings(kind, &request, &self.config, &self.settings);
+                response.explain(kind, request.name(), &findings);
+                verdict = match findings.iter().map(|finding| finding.severity).min() {
+                    Some(Severity::Error) => Verdict::Denied,
+                    Some(Severity::Warning) => Verdict::Warned,
+                    None => Verdict::Allowed,
+                };
+            }
+            (Route::Mutate, Some(kind)) if kind.is_schedule() => {
+                if let Some(patch) = self.defaulter.as_ref().and_then(|it| it.patch(&request)) {
+                    response.patch(patch);
+                    verdict = Verdict::Patched;
+                }
+            }
+            _ => {}
+        }
+        Ok(Outcome {
+            response: response.encode(),
+            verdict,
+            kind: kind.map_or("other", Kind::name),
+            report: (!findings.is_empty()).then(|| request.report(findings)),
+        })
+    }
+}
+
+impl Route {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Validate => "validate",
+            Self::Mutate => "mutate",
+        }
+    }
+}
+
+impl Verdict {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Allowed => "allowed",
+            Self::Warned => "warned",
+            Self::Denied => "denied",
+            Self::Patched => "patched",
+        }
+    }
+}

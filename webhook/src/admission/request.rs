@@ -1,0 +1,124 @@
+//! The parts of an AdmissionReview that we read.
+//!
+//! kube's own types build a tree of the whole object, which would cost more than the checks do.
+
+use std::borrow::Cow;
+
+use scaling_rules::Finding;
+use scaling_types::{Kind, Metadata};
+use serde::{Deserialize, de::Error};
+use serde_json::value::RawValue;
+
+use super::Report;
+
+/// Longer than any name that Kubernetes allows, so only a stranger's text is cut.
+const MAX_NAME_CHARS: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the body is not an AdmissionReview with a request (line {}, column {})", .0.line(), .0.column())]
+pub struct NotAReview(serde_json::Error);
+
+#[derive(Deserialize)]
+struct Review<'a> {
+    #[serde(borrow)]
+    request: Request<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request<'a> {
+    #[serde(borrow)]
+    pub uid: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: GroupVersionKind<'a>,
+    pub operation: Operation,
+    sub_resource: Option<String>,
+    name: Option<String>,
+    pub namespace: Option<String>,
+    dry_run: Option<bool>,
+    #[serde(borrow)]
+    user_info: Option<&'a RawValue>,
+    #[serde(borrow)]
+    object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct GroupVersionKind<'a> {
+    #[serde(borrow, default)]
+    group: Cow<'a, str>,
+    #[serde(borrow)]
+    version: Cow<'a, str>,
+    #[serde(borrow)]
+    kind: Cow<'a, str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Operation {
+    Create,
+    Update,
+    #[serde(other)]
+    Other,
+}
+
+/// An object whose spec may be anything: mutation runs before the schema is checked.
+#[derive(Deserialize)]
+pub struct Body<'a> {
+    #[serde(default)]
+    pub metadata: Metadata,
+    #[serde(borrow)]
+    pub spec: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    username: String,
+}
+
+impl<'a> Request<'a> {
+    pub fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
+        let Review { request } = serde_json::from_slice(body).map_err(NotAReview)?;
+        // An answer without a uid counts as a failed call, which can admit the object.
+        if request.uid.is_empty() {
+            return Err(NotAReview(Error::missing_field("uid")));
+        }
+        Ok(request)
+    }
+
+    /// The kind, if this request writes the spec of an object that we have rules for.
+    pub fn checked_kind(&self) -> Option<Kind> {
+        let GroupVersionKind { group, version, kind } = &self.kind;
+        let writes = self.operation != Operation::Other
+            && self.sub_resource.as_deref().is_none_or(str::is_empty);
+        Kind::of(group, kind).filter(|kind| writes && version == kind.version())
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn object(&self) -> Option<Body<'a>> {
+        serde_json::from_str(self.object?.get()).ok()
+    }
+
+    pub fn old_object(&self) -> Option<Body<'a>> {
+        serde_json::from_str(self.old_object.filter(|_| self.operation == Operation::Update)?.get())
+            .ok()
+    }
+
+    pub fn report(&self, findings: Vec<Finding>) -> Report {
+        let user = self.user_info.and_then(|user| serde_json::from_str::<User>(user.get()).ok());
+        let cut = |text: &str| text.chars().take(MAX_NAME_CHARS).collect();
+        Report {
+            uid: cut(&self.uid),
+            operation: if self.operation == Operation::Create { "CREATE" } else { "UPDATE" },
+            namespace: cut(self.namespace.as_deref().unwrap_or_default()),
+            name: cut(self.name()),
+            user: user.map(|user| cut(&user.username)).unwrap_or_default(),
+            dry_run: self.dry_run.unwrap_or(false),
+            findings,
+        }
+    }
+}
