@@ -1,0 +1,81 @@
+//! Picks our objects out of a document.
+
+use scaling_rules::{FieldPath, Finding, Object, rule};
+use scaling_types::{Kind, api_group, text::quote};
+use serde_json::Value;
+
+use crate::{Address, Contents, Fault, FaultAt, Manifest, autoscaling_v1};
+
+/// The `apiVersion` and `kind` that a list's items may leave out.
+type Implied<'a> = Option<(&'a str, &'a str)>;
+
+impl Contents {
+    pub(crate) fn add(&mut self, mut value: Value, mut address: Address, implied: Implied<'_>) {
+        let text = |field: &str| value.get(field).and_then(Value::as_str);
+        let api_version =
+            text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
+        let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
+
+        if let Some(item_kind) = name.strip_suffix("List") {
+            let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
+            for (index, item) in items.into_iter().flatten().enumerate() {
+                let mut address = address.clone();
+                address.items.push(index);
+                self.add(item, address, Some((&api_version, item_kind)));
+            }
+            return;
+        }
+        let Some(kind) = our_kind(&api_version, &name).filter(|_| value.is_object()) else {
+            return;
+        };
+        let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
+        let labels = labels
+            .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
+            .collect();
+        let fault = match api_version.as_str() {
+            "zalando.org/v1" | "autoscaling/v2" | "autoscaling/v2beta2" => None,
+            "autoscaling/v1" => {
+                address.is_autoscaling_v1 = true;
+                autoscaling_v1::upgrade(&mut value).err()
+            }
+            other => Some(unchecked_version(kind, other)),
+        };
+        let manifest = Manifest { object: Object::manifest(kind, value), labels, address };
+        match fault {
+            None => self.manifests.push(manifest),
+            Some(finding) => {
+                self.faults.push(Fault { finding, at: FaultAt::Object(Box::new(manifest)) })
+            }
+        }
+    }
+}
+
+/// Also where the `apiVersion` is absent or lacks its version, which no other API group explains.
+fn our_kind(api_version: &str, name: &str) -> Option<Kind> {
+    [api_group(api_version), api_version]
+        .into_iter()
+        .find_map(|group| Kind::of(group, name))
+        .or_else(|| {
+            let mut kinds = Kind::SCHEDULES.into_iter().chain([Kind::HorizontalPodAutoscaler]);
+            kinds.find(|kind| api_version.is_empty() && kind.name() == name)
+        })
+}
+
+fn unchecked_version(kind: Kind, api_version: &str) -> Finding {
+    let (field, help) = (
+        FieldPath::of("apiVersion"),
+        format!("write it for apiVersion: {}/{}", kind.group(), kind.version()),
+    );
+    if api_version.contains('/') {
+        let message =
+            format!("this {kind} is not checked, because {} is not read", quote(api_version));
+        Finding::new(&rule::UNSUPPORTED_VERSION, field, message, help)
+    } else {
+        Finding::new(
+            &rule::SYNTAX_ERROR,
+            field,
+            format!("this {kind} names no API version, so kubectl refuses it"),
+            help,
+        )
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds the cluster as kubectl does.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use kube::{
+    Client, Config,
+    config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
+};
+
+use super::ApiError;
+use crate::{
+    cli::Kubectl,
+    error::{Error, Result},
+};
+
+const NO_CLUSTER: &str =
+    "no cluster is configured; set KUBECONFIG or --kubeconfig, or read files with -f";
+
+/// A client, and the server's address for messages.
+pub(super) async fn client(kubectl: &Kubectl) -> Result<(Client, String)> {
+    let mut config = config(kubectl).await?;
+    if let Some(namespace) = kubectl.namespace.clone().filter(|name| !name.is_empty()) {
+        config.default_namespace = namespace;
+    }
+    if kubectl.impersonate.is_some() {
+        config.auth_info.impersonate.clone_from(&kubectl.impersonate);
+    }
+    if !kubectl.impersonate_groups.is_empty() {
+        config.auth_info.impersonate_groups = Some(kubectl.impersonate_groups.clone());
+    }
+    // A dead adapter answers 503, and nobody wants to wait for 15 more of those.
+    config.default_retry = false;
+    let authority = config.cluster_url.authority().map_or("", |authority| authority.as_str());
+    let server = authority.rsplit('@').next().unwrap_or_default().to_owned();
+    let client = Client::try_from(config).map_err(|error| ApiError::new(error, &server))?;
+    Ok((client, server))
+}
+
+async fn config(kubectl: &Kubectl) -> Result<Config> {
+    let files = kubectl.kubeconfig.clone().map_or_else(default_files, |file| vec![file]);
+    if files.is_empty() {
+        return Config::incluster().map_err(|_| Error::new(NO_CLUSTER));
+    }
+    let mut merged = Kubeconfig::default();
+    for file in &files {
+        merged = merged
+            .merge(read(file)?)
+            .map_err(|error| Error::new(format!("{}: {error}", file.display())))?;
+    }
+    let options =
+        KubeConfigOptions { context: kubectl.context.clone(), ..KubeConfigOptions::default() };
+    Config::from_custom_kubeconfig(merged, &options).await.map_err(|error| {
+        Error::new(match error {
+            KubeconfigError::CurrentContextNotSet => "the kubeconfig has no current context; choose one with --context, or read files with -f".to_owned(),
+            KubeconfigError::LoadContext(name) => format!("the kubeconfig has no context {name:?}; see `kubectl config get-contexts`"),
+            other => format!("cannot use the kubeconfig: {other}"),
+        })
+    })
+}
+
+/// Those that exist, of the files in `KUBECONFIG` or else of `~/.kube/config`.
+fn default_files() -> Vec<PathBuf> {
+    let files: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+        Some(list) => env::split_paths(&list).collect(),
+        None => env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
+    };
+    files.into_iter().filter(|file| file.exists()).collect()
+}
+
+fn read(file: &Path) -> Result<Kubeconfig> {
+    Kubeconfig::read_from(file).map_err(|error| {
+        let cause = match error {
+            KubeconfigError::ReadConfig(error, _) => error.to_string(),
+            // A parser's message quotes the file, which is full of secrets.
+            _ => "it is not a valid kubeconfig; `kubectl config view` shows why".to_owned(),
+        };
+        Error::new(format!("cannot read {}: {cause}", file.display()))
+    })
+}

@@ -1,0 +1,92 @@
+//! A blocking client for the API server, with errors that say what to do.
+
+mod adapter;
+mod error;
+mod kubeconfig;
+mod list;
+mod served;
+
+use std::time::Duration;
+
+use http::Request;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
+use tokio::runtime::{Builder, Runtime};
+
+pub use self::{
+    adapter::Adapter,
+    error::ApiError,
+    list::{Bookmark, collection},
+    served::MetricsApi,
+};
+use crate::{
+    cli::Kubectl,
+    error::{Error, Result},
+};
+
+const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+pub struct Cluster {
+    client: kube::Client,
+    runtime: Runtime,
+    /// Host and port, without whatever credentials the URL has.
+    server: String,
+    timeout: Option<Duration>,
+}
+
+impl Cluster {
+    /// Reads the kubeconfig. Nothing is sent yet.
+    pub fn connect(kubectl: &Kubectl) -> Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| Error::new(format!("cannot start: {error}")))?;
+        let (client, server) = runtime.block_on(kubeconfig::client(kubectl))?;
+        let timeout = kubectl.request_timeout.delta().to_std().ok().filter(|it| !it.is_zero());
+        Ok(Self { client, runtime, server, timeout })
+    }
+
+    /// That of `-n`, or else of the context.
+    pub fn namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    /// Gets a path, in which users' text has gone through [`escape`].
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> std::result::Result<T, ApiError> {
+        self.decode(&self.send(Request::get(path), Vec::new())?)
+    }
+
+    /// Sends any request, and returns the body of a successful answer.
+    pub fn send(
+        &self,
+        request: http::request::Builder,
+        body: Vec<u8>,
+    ) -> std::result::Result<String, ApiError> {
+        let request =
+            request.body(body).map_err(|error| self.explain(kube::Error::HttpError(error)))?;
+        self.runtime.block_on(async {
+            let answer = self.client.request_text(request);
+            match self.timeout {
+                Some(limit) => tokio::time::timeout(limit, answer)
+                    .await
+                    .map_err(|_| ApiError::TimedOut(self.server.clone(), limit))?,
+                None => answer.await,
+            }
+            .map_err(|error| self.explain(error))
+        })
+    }
+
+    fn decode<'a, T: serde::Deserialize<'a>>(
+        &self,
+        body: &'a str,
+    ) -> std::result::Result<T, ApiError> {
+        serde_json::from_str(body).map_err(|_| ApiError::Garbled(self.server.clone()))
+    }
+
+    fn explain(&self, error: kube::Error) -> ApiError {
+        ApiError::new(error, &self.server)
+    }
+}
+
+/// Text as one segment of a path, or as one value in a query.
+pub fn escape(text: &str) -> impl std::fmt::Display {
+    utf8_percent_encode(text, UNRESERVED)
+}
