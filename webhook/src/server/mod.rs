@@ -8,6 +8,7 @@ mod body;
 mod refusal;
 mod review;
 mod shutdown;
+mod stall;
 
 use std::{
     io,
@@ -78,7 +79,11 @@ pub async fn run(
     };
 
     let (listen, admin) = (reachable(options.listen), reachable(options.admin_listen));
+    // Long enough for actix's more polite timeouts to come first.
+    let stalled_after = options.idle_timeout + 2 * options.read_timeout;
     let server = HttpServer::new(app)
+        .on_connect(move |connection, data| stall::watch(connection, data, stalled_after))
+        .tcp_nodelay(true)
         .workers(WORKERS)
         .worker_max_blocking_threads(1)
         .max_connections(CONNECTIONS_PER_WORKER)
@@ -97,7 +102,10 @@ pub async fn run(
         .bind(admin)
         .map_err(|error| ServerError::Listen(admin, error))?;
 
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), %listen, %admin, "listening");
+    // As bound, which tells the port if 0 was asked for.
+    if let [listen, admin] = server.addrs()[..] {
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), %listen, %admin, "listening");
+    }
     server.run().await?;
     tracing::info!("stopped");
     Ok(())
@@ -110,6 +118,7 @@ async fn dispatch(
 ) -> HttpResponse {
     // This tells the listeners apart, and no header can change it.
     if request.app_config().secure() {
+        stall::note_activity(&request);
         review::respond(&request, payload, &worker).await
     } else {
         admin::respond(&request, &worker.shared)
