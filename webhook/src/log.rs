@@ -3,6 +3,7 @@
 use std::io;
 
 use scaling_rules::Finding;
+use scaling_types::text;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
@@ -10,6 +11,7 @@ use crate::admission::{Outcome, Report};
 
 /// One review must not be able to flood the log.
 const MAX_FINDINGS: usize = 10;
+const MAX_CHARS: usize = 300;
 
 pub fn init() {
     // Not kube, which logs a response that it cannot parse. That response may be the CA's Secret.
@@ -30,11 +32,11 @@ pub fn review(outcome: &Outcome, report: &Report) {
         verdict = outcome.verdict.as_str(),
         operation = report.operation,
         kind = outcome.kind,
-        namespace = report.namespace,
-        name = report.name,
-        user = report.user,
+        namespace = tame(&report.namespace),
+        name = tame(&report.name),
+        user = tame(&report.user),
         dry_run = report.dry_run,
-        uid = report.uid,
+        uid = tame(&report.uid),
         rules = rules.join(","),
         findings = report.findings.len(),
         details = details.join("; "),
@@ -44,5 +46,11 @@ pub fn review(outcome: &Outcome, report: &Report) {
 
 fn describe(finding: &Finding) -> String {
     let Finding { rule, severity, field, message, .. } = finding;
-    format!("{}[{}] {field}: {message}", severity.as_str(), rule.id)
+    tame(&format!("{}[{}] {field}: {message}", severity.as_str(), rule.id))
+}
+
+/// JSON's own escapes leave some controls as they are, and `jq -r` undoes the others.
+fn tame(value: &str) -> String {
+    let end = value.char_indices().nth(MAX_CHARS).map_or(value.len(), |(index, _)| index);
+    text::printable(&value[..end]).into_owned()
 }
