@@ -1,0 +1,83 @@
+//! The optional components.
+
+use scaling_tests::{Cluster, eventually, repository, vectors};
+use serde_json::{Value, json};
+
+use crate::support::{Rendered, define_kinds, items, objects};
+
+#[test]
+fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
+    let cluster = Cluster::start();
+    cluster.apply(objects::crashing_schedule("old"));
+    cluster.kubectl("apply -k").arg(repository("deploy/components/crash-guard")).success();
+    let create = |object: &Value| {
+        cluster.kubectl("create --dry-run=server -f -").stdin(object.to_string()).output()
+    };
+    eventually("the policy", || {
+        create(&objects::crashing_schedule("new")).stderr.contains("missing-period").then_some(())
+    });
+
+    let mut cases = vectors("schedule_verdicts");
+    cases.retain(|case| case["apiServer"] == "accepts");
+    let mut expected: Vec<String> = Vec::new();
+    let mut manifests = Vec::new();
+    for kind in ["ScalingSchedule", "ClusterScalingSchedule"] {
+        for case in &cases {
+            let (id, spec) = (&case["id"], &case["spec"]);
+            let metadata = json!({"name": id});
+            manifests.push(
+                json!({"apiVersion": "zalando.org/v1", "kind": kind, "metadata": metadata, "spec": spec}),
+            );
+            if case["adapter"] != "panic" {
+                let name = id.as_str().unwrap();
+                expected.push(format!("{}.zalando.org/{name}", kind.to_lowercase()));
+            }
+        }
+    }
+    let refusals = manifests.len() - expected.len();
+    let all = cluster.kubectl("create --dry-run=server -o name -f -");
+    let output = all.stdin(Rendered(manifests).list()).exits(1);
+    assert_eq!(output.stdout.lines().collect::<Vec<_>>(), expected);
+    assert_eq!(output.stderr.matches("or kube-metrics-adapter crashes").count(), refusals);
+
+    // An old fault blocks nothing, but a second one is refused.
+    cluster.kubectl("label scalingschedule old team=shop").success();
+    let mut worse = objects::crashing_schedule("old");
+    let entries = worse["spec"]["schedules"].as_array_mut().unwrap();
+    entries.push(json!({"type": "OneTime", "value": 1}));
+    let refused = cluster.kubectl("apply -f -").stdin(worse.to_string()).exits(1);
+    assert!(refused.stderr.contains("missing-date"), "{refused:?}");
+}
+
+#[test]
+fn all_components_apply_and_the_plugin_roles_only_read() {
+    let manifests = Rendered::overlay(
+        "
+resources: [REPOSITORY/deploy/self-signed]
+components:
+  - REPOSITORY/deploy/components/crash-guard
+  - REPOSITORY/deploy/components/monitoring
+  - REPOSITORY/deploy/components/network-policy
+  - REPOSITORY/deploy/components/plugin-roles
+",
+    );
+    let cluster = Cluster::start();
+    define_kinds(&cluster, "monitoring.coreos.com", &["ServiceMonitor", "PrometheusRule"]);
+    assert_eq!(cluster.apply(manifests.list()).stderr, "");
+
+    let (service, monitor) = (manifests.only("Service"), &manifests.only("ServiceMonitor")["spec"]);
+    assert_eq!(monitor["selector"]["matchLabels"], service["metadata"]["labels"]);
+    let scraped = &monitor["endpoints"][0]["port"];
+    assert!(items(&service["spec"]["ports"]).any(|port| port["name"] == *scraped));
+
+    for role in ["view", "adapter-settings", "doctor"] {
+        let bind = format!("create clusterrolebinding {role} --user=user");
+        cluster.kubectl(&bind).arg(format!("--clusterrole=kubectl-scaling-{role}")).success();
+    }
+    let can = |request: &str| {
+        cluster.kubectl(&format!("auth can-i {request} --context=user")).output().code == 0
+    };
+    eventually("the bindings", || can("list validatingwebhookconfigurations").then_some(()));
+    assert!(can("list scalingschedules -A") && can("list hpa -A") && can("list deployments -A"));
+    assert!(!can("create scalingschedules") && !can("patch hpa") && !can("get secrets -A"));
+}

@@ -1,0 +1,79 @@
+//! kube-proxy's part: one port that leads to the replicas that were ready a moment ago.
+
+use std::{
+    io,
+    net::{Ipv4Addr, Shutdown, TcpListener, TcpStream},
+    sync::{Arc, Mutex, Weak},
+    thread,
+    time::Duration,
+};
+
+use super::kubelet::answers_ok;
+
+/// How stale the list of ready replicas may be.
+const LAG: Duration = Duration::from_millis(500);
+
+pub struct Service {
+    pub port: u16,
+    endpoints: Arc<Mutex<Vec<Endpoint>>>,
+}
+
+#[derive(Clone)]
+struct Endpoint {
+    port: u16,
+    readiness_url: String,
+    ready: bool,
+}
+
+impl Service {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let endpoints = Arc::default();
+        let (probed, dialled) = (Arc::downgrade(&endpoints), Arc::downgrade(&endpoints));
+        thread::spawn(move || probe(&probed));
+        thread::spawn(move || accept(&listener, &dialled));
+        Self { port, endpoints }
+    }
+
+    pub fn add(&self, port: u16, readiness_url: String) {
+        self.endpoints.lock().unwrap().push(Endpoint { port, readiness_url, ready: false });
+    }
+
+    pub fn ready_endpoints(&self) -> usize {
+        self.endpoints.lock().unwrap().iter().filter(|endpoint| endpoint.ready).count()
+    }
+}
+
+fn probe(endpoints: &Weak<Mutex<Vec<Endpoint>>>) {
+    while let Some(endpoints) = endpoints.upgrade() {
+        let known = endpoints.lock().unwrap().clone();
+        for (index, endpoint) in known.iter().enumerate() {
+            let ready = answers_ok(&endpoint.readiness_url);
+            endpoints.lock().unwrap()[index].ready = ready;
+        }
+        thread::sleep(LAG);
+    }
+}
+
+/// Like kube-proxy, it never tries a second replica, and leaves open connections where they are.
+fn accept(listener: &TcpListener, endpoints: &Weak<Mutex<Vec<Endpoint>>>) {
+    for client in listener.incoming().flatten() {
+        let Some(endpoints) = endpoints.upgrade() else { return };
+        let ready: Vec<_> =
+            endpoints.lock().unwrap().iter().filter(|it| it.ready).map(|it| it.port).collect();
+        let Some(port) = fastrand::choice(ready) else { continue };
+        let Ok(server) = TcpStream::connect((Ipv4Addr::LOCALHOST, port)) else { continue };
+        forward(&client, &server);
+        forward(&server, &client);
+    }
+}
+
+fn forward(from: &TcpStream, to: &TcpStream) {
+    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+    to.set_nodelay(true).ok();
+    thread::spawn(move || {
+        io::copy(&mut from, &mut to).ok();
+        to.shutdown(Shutdown::Write).ok();
+    });
+}

@@ -1,0 +1,59 @@
+//! A bare TLS connection, for what an HTTP client hides.
+
+use std::{
+    io,
+    net::{Ipv4Addr, TcpStream},
+    sync::Arc,
+    time::Duration,
+};
+
+use rustls::{
+    ClientConfig, ClientConnection, RootCertStore, StreamOwned,
+    pki_types::{CertificateDer, ServerName, pem::PemObject},
+};
+use scaling_tests::{Webhook, http};
+
+pub type Connection = StreamOwned<ClientConnection, TcpStream>;
+
+/// Shakes hands with a server that must be `host` by the word of a CA in `bundle`.
+pub fn connect(port: u16, host: &str, bundle: &str, protocol: &str) -> io::Result<Connection> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(certificates(bundle));
+    let mut config = ClientConfig::builder_with_provider(Arc::new(http::provider()))
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    config.alpn_protocols = vec![protocol.into()];
+    let name = ServerName::try_from(host.to_owned()).unwrap();
+    let mut connection = ClientConnection::new(Arc::new(config), name).unwrap();
+    let mut socket = dial(port)?;
+    while connection.is_handshaking() {
+        connection.complete_io(&mut socket)?;
+    }
+    Ok(StreamOwned::new(connection, socket))
+}
+
+pub fn connect_to(webhook: &Webhook) -> Connection {
+    connect(port(&webhook.url), "127.0.0.1", &webhook.ca, "http/1.1").unwrap()
+}
+
+pub fn dial(port: u16) -> io::Result<TcpStream> {
+    let socket = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
+    socket.set_read_timeout(Some(Duration::from_secs(60)))?;
+    socket.set_write_timeout(Some(Duration::from_secs(60)))?;
+    Ok(socket)
+}
+
+pub fn port(url: &str) -> u16 {
+    url.rsplit(':').next().unwrap().parse().unwrap()
+}
+
+/// The certificate that the server showed.
+pub fn served(connection: &Connection) -> CertificateDer<'static> {
+    connection.conn.peer_certificates().unwrap()[0].clone()
+}
+
+pub fn certificates(pem: &str) -> Vec<CertificateDer<'static>> {
+    CertificateDer::pem_slice_iter(pem.as_bytes()).map(Result::unwrap).collect()
+}
