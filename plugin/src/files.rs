@@ -57,6 +57,20 @@ impl FileArgs {
         Ok(files)
     }
 
+    /// A folder that was passed over for lack of `-R`. Hidden ones, such as `.git`, do not count.
+    pub fn skipped_folder(&self) -> Option<PathBuf> {
+        let within = self
+            .paths
+            .iter()
+            .filter(|_| !self.recursive)
+            .filter_map(|path| path.read_dir().ok())
+            .flatten()
+            .flatten();
+        let visible =
+            within.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        visible.map(|entry| entry.path()).filter(|path| path.is_dir()).min()
+    }
+
     /// Does `work` on each file's name and text, several at a time, and keeps their order.
     pub fn map<T: Send>(&self, work: impl Fn(String, String) -> T + Sync) -> Result<Vec<T>> {
         let (files, next) = (self.list()?, AtomicUsize::new(0));

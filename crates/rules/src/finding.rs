@@ -49,6 +49,12 @@ impl Finding {
         Self { rule, severity: rule.severity, field, message, help, fingerprint: 0 }
     }
 
+    /// The same finding with another severity.
+    #[must_use]
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
     /// Names the offending value, by which an update's errors are told from the old ones.
     pub(crate) fn about(self, value: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();

@@ -1,0 +1,53 @@
+//! Findings for people, in the manner of a compiler.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use scaling_manifest::Excerpt;
+use scaling_rules::Severity;
+use scaling_types::text::printable;
+use unicode_width::UnicodeWidthStr;
+
+use super::report::{Entry, Report};
+use crate::{error::Result, output};
+
+pub(super) fn print(report: &Report) -> Result<()> {
+    let choice = AutoStream::choice(&io::stdout());
+    // On Windows, making the stream is what turns escape codes on.
+    drop(AutoStream::new(io::stdout(), choice));
+    output::print(|out| {
+        for entry in &report.findings {
+            write(out, entry, choice != ColorChoice::Never)?;
+        }
+        writeln!(out, "{}", report.summary())
+    })
+}
+
+fn write(out: &mut dyn Write, entry: &Entry, in_colour: bool) -> io::Result<()> {
+    let style =
+        |colour: AnsiColor| if in_colour { colour.on_default().bold() } else { Style::new() };
+    let level =
+        style(if entry.severity == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow });
+    let frame = style(AnsiColor::Blue);
+    let number = entry.line.unwrap_or(0).to_string();
+    let margin = " ".repeat(number.len());
+
+    writeln!(out, "{level}{}[{}]{level:#}: {}", entry.severity, entry.rule, entry.message)?;
+    if let (Some(file), Some(column)) = (&entry.file, entry.column) {
+        writeln!(out, "{margin}{frame}-->{frame:#} {}:{number}:{column}", printable(file))?;
+    }
+    if let Some(Excerpt { before, marked, after }) = entry.excerpt.as_deref() {
+        let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
+        writeln!(out, "{frame}{number} |{frame:#} {before}{marked}{after}")?;
+        writeln!(out, "{margin} {frame}|{frame:#} {indent}{level}{carets}{level:#}")?;
+    }
+    if let Some(subject) = entry.subject() {
+        writeln!(out, "{margin} {frame}={frame:#} in {subject}")?;
+    }
+    writeln!(
+        out,
+        "{margin} {frame}={frame:#} fix: {}\n",
+        entry.help.replace('\n', &format!("\n{margin}     "))
+    )
+}
