@@ -4,7 +4,7 @@ use std::{error::Error, fmt};
 
 use chrono::TimeDelta;
 use scaling_adapter::schedule::{Change, Failure, Occurrence, Schedule, Span, Timing};
-use scaling_types::{Instant, Settings};
+use scaling_types::{Instant, Settings, Zone};
 
 use crate::{Range, cover::covered};
 
@@ -27,6 +27,8 @@ pub struct Window {
     pub entry: usize,
     /// What is served for it in its span.
     pub value: i64,
+    /// The zone of a repeating entry.
+    pub zone: Option<Zone>,
     /// The time at full value, which may be empty.
     pub span: Span,
     /// The same with its ramps.
@@ -110,6 +112,7 @@ impl Timeline {
         (value > 0 && self.is_served_in(found.span)).then(|| Window {
             entry: found.entry,
             value,
+            zone: found.zone,
             span: found.span,
             with_ramps: outer,
             cut_before: found.cut_before && jump(outer.start).is_some_and(|jump| jump.is_gt()),

@@ -1,0 +1,159 @@
+//! One schedule object followed through a range.
+
+use std::iter;
+
+use chrono::TimeDelta;
+use scaling_adapter::schedule::{Schedule, Timing};
+use scaling_forecast::{Range, Timeline, Window};
+use scaling_rules::{Object, Severity};
+use scaling_types::{Instant, Settings, Zone, text::plural};
+
+use super::plot::{Mark, Plot};
+use crate::{
+    error::{Error, Result},
+    output,
+    settings::Resolved,
+    source::{Filter, Source},
+};
+
+pub struct Trace<'a> {
+    pub object: &'a Object,
+    /// The timeline, or what the schema refuses.
+    pub timeline: std::result::Result<Timeline, String>,
+    range: Range,
+    /// Those of its repeating entries.
+    zones: Vec<Zone>,
+}
+
+/// A zone's clocks go forward or back.
+pub struct ClockShift {
+    pub at: Instant,
+    pub zone: Zone,
+    pub by: TimeDelta,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(object: &'a Object, settings: &Settings, range: Range) -> Result<Self> {
+        output::progress(|| "working out the schedules".to_owned());
+        let schedule = match parse(object, settings) {
+            Ok(schedule) => schedule,
+            Err(flaw) => return Ok(Self { object, timeline: Err(flaw), range, zones: Vec::new() }),
+        };
+        let timeline = Timeline::new(&schedule, settings, range).map_err(|error| {
+            Error::new(format!("{}: {error}; choose a shorter range", full_name(object)))
+        })?;
+        let zones = schedule.entries().iter().filter_map(|entry| match entry.timing {
+            Timing::Weekly(weekly) => Some(weekly.zone),
+            _ => None,
+        });
+        Ok(Self { object, timeline: Ok(timeline), range, zones: zones.collect() })
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} {}", self.object.kind, full_name(self.object))
+    }
+
+    /// The value from each instant on, or why there is none.
+    pub fn changes(&self) -> Vec<(Instant, std::result::Result<i64, String>)> {
+        match &self.timeline {
+            Ok(timeline) => {
+                let changes = timeline.changes();
+                changes.map(|(at, value)| (at, value.map_err(|it| it.to_string()))).collect()
+            }
+            Err(flaw) => vec![(self.range.from(), Err(flaw.clone()))],
+        }
+    }
+
+    /// The first instant without a value, and why.
+    pub fn failure(&self) -> Option<(Instant, String)> {
+        match &self.timeline {
+            Ok(timeline) => timeline.failure().map(|(at, failure)| (at, failure.to_string())),
+            Err(flaw) => Some((self.range.from(), flaw.clone())),
+        }
+    }
+
+    pub fn windows(&self) -> &[Window] {
+        self.timeline.as_ref().map_or(&[], Timeline::windows)
+    }
+
+    /// Those in the zones of its entries, and in the zone that it is shown in.
+    pub fn clock_shifts(&self, shown_in: Zone) -> Vec<ClockShift> {
+        let mut zones: Vec<_> = self.zones.iter().copied().chain([shown_in]).collect();
+        zones.sort_by_key(|zone| zone.name());
+        zones.dedup();
+        let in_zone = |zone| ClockShift::between(zone, self.range.from(), self.range.to());
+        let mut shifts: Vec<_> = zones.into_iter().flat_map(in_zone).collect();
+        shifts.sort_by_key(|shift| shift.at);
+        shifts
+    }
+
+    pub fn plot(&self, zone: Zone) -> Plot {
+        let cuts = self.windows().iter().flat_map(|window| {
+            let outer = window.with_ramps;
+            [window.cut_before.then_some(outer.start), window.cut_after.then_some(outer.end)]
+        });
+        let cuts = cuts.flatten().filter(|&at| at <= self.range.to());
+        let shifts = self.clock_shifts(zone).into_iter().map(|it| (it.at, Mark::ClockShift));
+        let mut marks: Vec<_> = cuts.map(|at| (at, Mark::MidnightCut)).chain(shifts).collect();
+        // Where two share a place, the rarer one is drawn last.
+        marks.sort_by_key(|&(at, mark)| (mark, at));
+        marks.dedup();
+        let steps = self.changes().into_iter().map(|(at, value)| (at, value.ok())).collect();
+        Plot { range: self.range, zone, steps, marks }
+    }
+}
+
+impl ClockShift {
+    pub fn between(zone: Zone, from: Instant, to: Instant) -> impl Iterator<Item = Self> {
+        iter::successors(zone.next_transition(from), move |&at| zone.next_transition(at))
+            .take_while(move |&at| at <= to)
+            .map(move |at| Self {
+                at,
+                zone,
+                by: zone.offset(at) - zone.offset(at - TimeDelta::seconds(1)),
+            })
+            .filter(|shift| !shift.by.is_zero())
+    }
+}
+
+/// The schedule, or what the schema refuses in it.
+pub fn parse(object: &Object, settings: &Settings) -> std::result::Result<Schedule, String> {
+    match (object.flaw(), object.schedule()) {
+        (Some(flaw), _) => Err(format!("{}: {}", flaw.field, flaw.message)),
+        (None, Some(spec)) => Ok(Schedule::parse(spec, settings).0),
+        (None, None) => Err("this is not a schedule".to_owned()),
+    }
+}
+
+/// The schedules that `filter` selects, in order. Each name must be there.
+pub fn read_schedules(source: &Source, filter: Filter<'_>) -> Result<Vec<Object>> {
+    let mut objects = Vec::new();
+    source.each_schedule(filter, &mut |object| objects.push(object))?;
+    objects.sort_by_cached_key(|object| (object.kind, full_name(object)));
+    match filter.names.iter().find(|name| !objects.iter().any(|object| name.matches(object))) {
+        Some(name) => Err(source.not_found("schedule", name)),
+        None => Ok(objects),
+    }
+}
+
+/// Points to `lint` if any of these schedules has errors, though the adapter may serve it.
+pub fn note_errors<'a>(objects: impl IntoIterator<Item = &'a Object>, resolved: &Resolved) {
+    let mut faulty = objects.into_iter().filter(|object| {
+        let findings = resolved.config.judge(object, object.check(&resolved.settings));
+        findings.iter().any(|finding| finding.severity == Severity::Error)
+    });
+    let Some(first) = faulty.next().map(full_name) else { return };
+    let subject = match faulty.count() {
+        0 => format!("{first} has"),
+        others => format!("{first} and {} have", plural(others, "other")),
+    };
+    output::note(format!("{subject} errors; `kubectl scaling lint` shows them and their fixes"));
+}
+
+/// `NAMESPACE/NAME`, or the name alone.
+pub fn full_name(object: &Object) -> String {
+    match &object.metadata.namespace {
+        Some(namespace) => format!("{namespace}/{}", object.metadata.name),
+        None => object.metadata.name.clone(),
+    }
+}

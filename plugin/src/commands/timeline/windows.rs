@@ -1,0 +1,82 @@
+//! Windows for people and for JSON, each with its ramps folded in.
+
+use chrono::{NaiveDate, NaiveTime, Timelike};
+use scaling_forecast::Window;
+use scaling_types::{Instant, Zone};
+use serde::Serialize;
+
+use super::trace::ClockShift;
+
+pub const HEADERS: [&str; 7] = ["DAY", "RAMP", "START", "END", "RAMP", "VALUE", "NOTE"];
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WindowJson {
+    entry: usize,
+    value: i64,
+    ramp_start: Instant,
+    start: Instant,
+    end: Instant,
+    ramp_end: Instant,
+    cut_at_midnight: bool,
+    covered: bool,
+}
+
+impl From<&Window> for WindowJson {
+    fn from(window: &Window) -> Self {
+        Self {
+            entry: window.entry,
+            value: window.value,
+            ramp_start: window.with_ramps.start,
+            start: window.span.start,
+            end: window.span.end,
+            ramp_end: window.with_ramps.end,
+            cut_at_midnight: window.cut_before || window.cut_after,
+            covered: window.covered,
+        }
+    }
+}
+
+/// The cells under [`HEADERS`].
+pub fn cells(window: &Window, zone: Zone) -> [String; 7] {
+    let (span, outer) = (window.span, window.with_ramps);
+    let day = zone.wall_time(span.start).date();
+    let time = |at| time_on(day, at, zone);
+    let ramp = |at, edge| if at == edge { "-".to_owned() } else { time(at) };
+    [
+        day.format("%a %Y-%m-%d").to_string(),
+        ramp(outer.start, span.start),
+        time(span.start),
+        time(span.end),
+        ramp(outer.end, span.end),
+        window.value.to_string(),
+        notes(window, zone).join(", "),
+    ]
+}
+
+/// A time of day, with `+1d` or `-1d` if it is on another than `day`.
+pub fn time_on(day: NaiveDate, at: Instant, zone: Zone) -> String {
+    let wall_time = zone.wall_time(at);
+    let time = wall_time.format(if wall_time.second() == 0 { "%H:%M" } else { "%H:%M:%S" });
+    match (wall_time.date() - day).num_days() {
+        0 => time.to_string(),
+        1 if wall_time.time() == NaiveTime::MIN => "24:00".to_owned(),
+        days => format!("{time}{days:+}d"),
+    }
+}
+
+fn notes(window: &Window, shown_in: Zone) -> Vec<String> {
+    let (outer, own_zone) = (window.with_ramps, window.zone.unwrap_or(shown_in));
+    let cut = match own_zone {
+        zone if zone == shown_in => "cut at midnight".to_owned(),
+        zone => format!("cut at midnight in {zone}"),
+    };
+    let shifts = |zone| ClockShift::between(zone, outer.start, outer.end).next().is_some();
+    let notes = [
+        (window.cut_before || window.cut_after, cut),
+        (shifts(own_zone) || shifts(shown_in), "DST shift".to_owned()),
+        (window.span.start >= window.span.end, "only ramps".to_owned()),
+        (window.covered, "covered by another".to_owned()),
+    ];
+    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
+}
