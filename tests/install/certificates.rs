@@ -2,10 +2,7 @@
 
 use std::fs;
 
-use scaling_tests::{
-    Run, Scratch, Webhook, binaries, eventually, http,
-    pki::{Authority, Pair},
-};
+use scaling_tests::{Run, Scratch, Webhook, binaries, eventually, http, pki::Authority};
 
 use crate::support::{metric, scrape, tls};
 
@@ -51,7 +48,7 @@ fn a_broken_or_mismatched_pair_leaves_the_last_good_one_in_use() {
 fn a_renewed_pair_is_served_within_ten_seconds_and_its_expiry_is_a_metric() {
     let webhook = Webhook::start(&[]);
     let expires = time::OffsetDateTime::now_utc() + time::Duration::days(90);
-    let renewed = expiring_at(expires);
+    let renewed = tls::expiring_at(expires);
     write(&webhook, &renewed.cert, &renewed.key);
     let written = std::time::Instant::now();
     eventually("the new expiry", || {
@@ -68,7 +65,7 @@ fn a_renewed_pair_is_served_within_ten_seconds_and_its_expiry_is_a_metric() {
 fn it_refuses_to_start_with_a_pair_that_it_cannot_serve() {
     let (scratch, authority) = (Scratch::default(), Authority::new("webhook"));
     let (one, other) = (authority.issue(&["a"]), authority.issue(&["a"]));
-    let expired = expiring_at(time::OffsetDateTime::now_utc() - time::Duration::DAY);
+    let expired = tls::expiring_at(time::OffsetDateTime::now_utc() - time::Duration::DAY);
     for (cert, key, reason) in
         [(&one.cert, &other.key, "does not belong"), (&expired.cert, &expired.key, "expired at")]
     {
@@ -76,11 +73,4 @@ fn it_refuses_to_start_with_a_pair_that_it_cannot_serve() {
         let output = run.arg("--tls-key").arg(scratch.write("key", key)).exits(2);
         assert!(output.stderr.contains(reason), "{output:?}");
     }
-}
-
-fn expiring_at(time: time::OffsetDateTime) -> Pair {
-    let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
-    params.not_after = time;
-    let key = rcgen::KeyPair::generate().unwrap();
-    Pair { cert: params.self_signed(&key).unwrap().pem(), key: key.serialize_pem() }
 }

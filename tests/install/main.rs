@@ -4,6 +4,7 @@
 mod certificates;
 mod certmanager;
 mod components;
+mod doctor;
 mod guards;
 mod manifests;
 mod observability;

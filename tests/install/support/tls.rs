@@ -11,7 +11,7 @@ use rustls::{
     ClientConfig, ClientConnection, RootCertStore, StreamOwned,
     pki_types::{CertificateDer, ServerName, pem::PemObject},
 };
-use scaling_tests::{Webhook, http};
+use scaling_tests::{Webhook, http, pki::Pair};
 
 pub type Connection = StreamOwned<ClientConnection, TcpStream>;
 
@@ -56,4 +56,12 @@ pub fn served(connection: &Connection) -> CertificateDer<'static> {
 
 pub fn certificates(pem: &str) -> Vec<CertificateDer<'static>> {
     CertificateDer::pem_slice_iter(pem.as_bytes()).map(Result::unwrap).collect()
+}
+
+/// A self-signed certificate for loopback.
+pub fn expiring_at(time: time::OffsetDateTime) -> Pair {
+    let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    params.not_after = time;
+    let key = rcgen::KeyPair::generate().unwrap();
+    Pair { cert: params.self_signed(&key).unwrap().pem(), key: key.serialize_pem() }
 }

@@ -1,0 +1,79 @@
+//! What a check can come to.
+
+use serde::Serialize;
+
+/// What a check found in order, or why it did not pass.
+pub type Checked<T = String> = Result<T, Problem>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    status: Status,
+    message: String,
+    fix: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    Warning,
+    Failed,
+    Skipped,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub status: Status,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+pub fn failed(message: impl Into<String>, fix: impl Into<String>) -> Problem {
+    Problem { status: Status::Failed, message: message.into(), fix: Some(fix.into()) }
+}
+
+/// It works, but perhaps not as meant.
+pub fn warning(message: impl Into<String>, fix: impl Into<String>) -> Problem {
+    Problem { status: Status::Warning, ..failed(message, fix) }
+}
+
+pub fn skipped(reason: impl Into<String>) -> Problem {
+    Problem { status: Status::Skipped, message: reason.into(), fix: None }
+}
+
+/// What the check `name` found, for a check that builds on it. One cause then fails only once.
+pub fn after<'a, T>(name: &str, outcome: &'a Checked<T>) -> Checked<&'a T> {
+    outcome.as_ref().map_err(|_| skipped(format!("needs the check {name}")))
+}
+
+impl Check {
+    pub fn new(name: &'static str, outcome: Checked) -> Self {
+        match outcome {
+            Ok(message) => Self { name, status: Status::Ok, message, fix: None },
+            Err(Problem { status, message, fix }) => Self { name, status, message, fix },
+        }
+    }
+
+    /// For a check that finds more than a message.
+    pub fn of<T>(
+        name: &'static str,
+        outcome: &Checked<T>,
+        describe: impl Fn(&T) -> String,
+    ) -> Self {
+        Self::new(name, outcome.as_ref().map(describe).map_err(Problem::clone))
+    }
+}
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Ok, Self::Warning, Self::Failed, Self::Skipped];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Warning => "warning",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Our entries in the cluster's webhook configurations.
+
+use std::fmt;
+
+use k8s_openapi::{
+    api::admissionregistration::v1::WebhookClientConfig,
+    apimachinery::pkg::apis::meta::v1::ObjectMeta,
+};
+use serde::Deserialize;
+
+use super::{
+    api::Api,
+    check::{Checked, failed, skipped},
+};
+
+/// An overlay renames the configurations, but not the webhooks in them.
+pub const MUTATE_SCHEDULES: &str = "schedules.mutate.kubectl-scaling.dev";
+pub const VALIDATE_SCHEDULES: &str = "schedules.validate.kubectl-scaling.dev";
+pub const VALIDATE_HPAS: &str = "hpas.validate.kubectl-scaling.dev";
+const NAMES: [&str; 3] = [MUTATE_SCHEDULES, VALIDATE_SCHEDULES, VALIDATE_HPAS];
+
+pub const INSTALL: &str = "apply the install: `kubectl apply -k certmanager`, or your own overlay";
+
+pub struct Webhook {
+    pub name: String,
+    pub ca_bundle: Vec<u8>,
+    /// Absent if it is called by URL.
+    pub service: Option<Service>,
+    /// cert-manager's annotation on its configuration.
+    pub inject_ca_from: Option<String>,
+}
+
+pub struct Service {
+    pub namespace: String,
+    pub name: String,
+}
+
+/// A configuration of either kind.
+#[derive(Deserialize)]
+struct Configuration {
+    metadata: ObjectMeta,
+    #[serde(default)]
+    webhooks: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    name: String,
+    client_config: WebhookClientConfig,
+}
+
+pub fn find(api: &Api<'_>) -> Checked<Vec<Webhook>> {
+    let mut webhooks = Vec::new();
+    for kind in ["mutating", "validating"] {
+        let path = format!("/apis/admissionregistration.k8s.io/v1/{kind}webhookconfigurations");
+        webhooks.extend(api.list(&path)?.into_iter().flat_map(ours));
+    }
+    if webhooks.is_empty() {
+        return Err(failed("the webhook is not installed, or is switched off", INSTALL));
+    }
+    for name in NAMES {
+        match webhooks.iter().filter(|webhook| webhook.name == name).count() {
+            0 => return Err(failed(format!("{name} is not registered"), INSTALL)),
+            1 => {}
+            count => {
+                let fix = "delete the webhook configurations of the install that you do not use";
+                return Err(failed(format!("{name} is registered {count} times"), fix));
+            }
+        }
+    }
+    Ok(webhooks)
+}
+
+fn ours(configuration: Configuration) -> impl Iterator<Item = Webhook> {
+    let mut annotations = configuration.metadata.annotations.unwrap_or_default();
+    let inject_ca_from = annotations.remove("cert-manager.io/inject-ca-from");
+    let entries = configuration.webhooks.into_iter();
+    entries.filter(|entry| NAMES.contains(&entry.name.as_str())).map(move |entry| {
+        let WebhookClientConfig { ca_bundle, service, .. } = entry.client_config;
+        Webhook {
+            name: entry.name,
+            ca_bundle: ca_bundle.unwrap_or_default().0,
+            service: service.map(|it| Service { namespace: it.namespace, name: it.name }),
+            inject_ca_from: inject_ca_from.clone(),
+        }
+    })
+}
+
+/// The Service that the webhooks are called through.
+pub fn service(webhooks: &[Webhook]) -> Checked<&Service> {
+    let service = webhooks.iter().find_map(|webhook| webhook.service.as_ref());
+    service.ok_or_else(|| skipped("the webhook is called by URL, not through a Service"))
+}
+
+impl Service {
+    /// The name that the API server expects in the certificate.
+    pub fn host(&self) -> String {
+        format!("{}.{}.svc", self.name, self.namespace)
+    }
+}
+
+impl fmt::Display for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.namespace, self.name)
+    }
+}
