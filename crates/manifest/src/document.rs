@@ -24,14 +24,20 @@ pub(crate) fn parse_all(text: &str) -> impl Iterator<Item = (Range<usize>, Parse
     })
 }
 
-/// Cuts before each `---` line, as kubectl does, whatever the YAML around it.
+/// Cuts at each `---` that starts a line, as kubectl does, whatever the YAML around it.
 fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_marker = |&at: &usize| {
         text[at + 3..].chars().next().is_none_or(|c| c.is_ascii_whitespace() || c == '#')
     };
-    let markers = text.match_indices("\n---").map(|(at, _)| at + 1).filter(is_marker);
+    let first = text.starts_with("---").then_some(0);
+    let markers = first
+        .into_iter()
+        .chain(text.match_indices("\n---").map(|(at, _)| at + 1))
+        .filter(is_marker);
     let mut start = 0;
-    markers.chain(iter::once(text.len())).map(move |end| std::mem::replace(&mut start, end)..end)
+    markers
+        .chain(iter::once(text.len()))
+        .map(move |end| std::mem::replace(&mut start, end + 3)..end)
 }
 
 /// `None` unless the first value is JSON: YAML in flow style also starts with a brace.
@@ -63,14 +69,13 @@ fn yaml(source: &str) -> Parsed {
         // The parser counts lines from the start of the document, not of the file.
         let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
         let offset = source.floor_char_boundary(offset as usize);
-        let help =
-            if source[source[..offset].rfind('\n').map_or(0, |at| at + 1)..].starts_with('\t') {
-                "indent with spaces, not tabs"
-            } else if source.contains('\0') {
-                "save the file as UTF-8"
-            } else {
-                "check the indentation, quotes and brackets here and just above"
-            };
+        let help = if cause.starts_with("tab") {
+            "indent with spaces, not tabs"
+        } else if source.contains('\0') {
+            "save the file as UTF-8"
+        } else {
+            "check the indentation, quotes and brackets here and just above"
+        };
         let message = format!("this document does not parse: {cause:.MAX_MESSAGE_CHARS$}");
         (offset, Finding::new(&rule::SYNTAX_ERROR, FieldPath::default(), message, help))
     })

@@ -125,12 +125,12 @@ impl Node {
                 fields.get(name).map(|it| (it.0.clone(), &it.1))?
             }
             (Self::List(items), Segment::Index(index)) => {
-                items.get(*index).map(|it| (bytes(it.referenced), it))?
+                items.get(*index).map(|it| (bytes(it.defined), it))?
             }
             _ => return None,
         };
         let end =
-            if matches!(child.value, Self::Scalar) { bytes(child.referenced).end } else { key.end };
+            if matches!(child.value, Self::Scalar) { bytes(child.defined).end } else { key.end };
         child.value.find(rest).or(Some((key.clone(), end.max(key.end))))
     }
 }

@@ -6,7 +6,10 @@ use scaling_types::{Kind, Metadata, Settings, hpa::HpaSpec, schedule::ScheduleSp
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json, value::RawValue};
 
-use crate::{FieldPath, Finding, Segment, hpa, rule, schedule, shape};
+use crate::{
+    FieldPath, Finding, Segment, hpa, rule, schedule,
+    shape::{self, Faults},
+};
 
 /// An object that the rules apply to.
 #[derive(Debug, Clone)]
@@ -18,7 +21,7 @@ pub struct Object {
     /// Its spec, without whatever the schema refuses.
     pub spec: Spec,
     /// What the schema refuses.
-    flaws: Vec<Finding>,
+    faults: Box<Faults>,
 }
 
 /// The spec of an [`Object`].
@@ -35,20 +38,20 @@ impl Object {
     pub fn stored(kind: Kind, metadata: Metadata, spec: Option<&RawValue>) -> Self {
         let text = spec.map_or("null", RawValue::get);
         if let Ok(spec) = Spec::read(kind, &mut serde_json::Deserializer::from_str(text)) {
-            return Self { kind, metadata, spec, flaws: Vec::new() };
+            return Self { kind, metadata, spec, faults: Box::default() };
         }
         let spec: Value = serde_json::from_str(text).unwrap_or_default();
         let mut object = Self::manifest(kind, json!({"metadata": {}, "spec": spec}));
-        object.flaws.retain(|flaw| flaw.rule != &rule::UNKNOWN_FIELD);
+        object.faults.findings.retain(|flaw| flaw.rule != &rule::UNKNOWN_FIELD);
         Self { metadata, ..object }
     }
 
     /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
     pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
-        let mut flaws = shape::repair(kind, &mut manifest);
+        let mut faults = Box::new(shape::repair(kind, &mut manifest));
         let mut unreadable = |field, error: serde_json::Error| {
             let help = "compare it with `kubectl explain`";
-            flaws.push(Finding::new(
+            faults.findings.push(Finding::new(
                 &rule::SCHEMA_VIOLATION,
                 FieldPath::of(field),
                 error.to_string(),
@@ -67,7 +70,7 @@ impl Object {
                 Spec::Hpa(Box::default())
             }
         });
-        Self { kind, metadata, spec, flaws }
+        Self { kind, metadata, spec, faults }
     }
 
     /// The spec, if this is a schedule.
@@ -80,9 +83,17 @@ impl Object {
         if let Spec::Hpa(spec) = &self.spec { Some(spec) } else { None }
     }
 
-    /// The first thing that the schema refuses, after which [`Object::spec`] is only a part of what was written.
+    /// The first fault that makes [`Object::spec`] other than what the adapter or the HPA controller would see.
     pub fn flaw(&self) -> Option<&Finding> {
-        self.flaws.iter().find(|flaw| flaw.rule != &rule::UNKNOWN_FIELD)
+        if self.kind.is_schedule() {
+            self.faults.mistyped.as_ref()
+        } else {
+            self.violations().next()
+        }
+    }
+
+    fn violations(&self) -> impl Iterator<Item = &Finding> {
+        self.faults.findings.iter().filter(|fault| fault.rule == &rule::SCHEMA_VIOLATION)
     }
 
     /// Every finding that depends on this object alone.
@@ -91,17 +102,17 @@ impl Object {
             Spec::Schedule(spec) => schedule::check(spec, settings),
             Spec::Hpa(spec) => hpa::check(&self.metadata, spec),
         };
-        if !self.flaws.is_empty() {
+        if !self.faults.findings.is_empty() {
             self.drop_consequences(&mut findings);
-            findings.extend_from_slice(&self.flaws);
+            findings.extend_from_slice(&self.faults.findings);
         }
         findings
     }
 
     /// Drops what is said of a field only because we had to replace it, or a part of it.
     fn drop_consequences(&self, findings: &mut Vec<Finding>) {
-        let violations = self.flaws.iter().filter(|flaw| flaw.rule == &rule::SCHEMA_VIOLATION);
-        let replaced: HashSet<&[Segment]> = violations.map(|flaw| flaw.field.segments()).collect();
+        let replaced: HashSet<&[Segment]> =
+            self.violations().map(|flaw| flaw.field.segments()).collect();
         let around: HashSet<&[Segment]> = replaced.iter().flat_map(|path| ancestry(path)).collect();
         findings.retain(|finding| {
             let path = finding.field.segments();

@@ -7,6 +7,7 @@ use std::{
 
 use kube::{
     Client, Config,
+    client::{ClientBuilder, ConfigExt},
     config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 
@@ -35,8 +36,16 @@ pub(super) async fn client(kubectl: &Kubectl) -> Result<(Client, String)> {
     config.default_retry = false;
     let authority = config.cluster_url.authority().map_or("", |authority| authority.as_str());
     let server = authority.rsplit('@').next().unwrap_or_default().to_owned();
-    let client = Client::try_from(config).map_err(|error| ApiError::new(error, &server))?;
+    let client = build(config).map_err(|error| ApiError::new(error, &server))?;
     Ok((client, server))
+}
+
+/// Left to itself, kube runs a credential plugin three times, and some take seconds or prompt.
+fn build(mut config: Config) -> kube::Result<Client> {
+    let token = if config.auth_info.exec.is_some() { config.auth_layer()? } else { None };
+    let Some(token) = token else { return Client::try_from(config) };
+    config.auth_info.exec = None;
+    Ok(ClientBuilder::try_from(config)?.with_layer(&token).build())
 }
 
 async fn config(kubectl: &Kubectl) -> Result<Config> {

@@ -75,7 +75,13 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
     let value = extraction.and_then(|Extraction { query, aggregator }| {
         let document = serde_json::from_str(&document)
             .map_err(|error| format!("the document is not JSON: {error}"))?;
-        query.extract(&document, args.aggregator.or(aggregator)).map_err(|error| error.to_string())
+        match query.extract(&document, args.aggregator.or(aggregator)) {
+            Ok(value) if value.is_finite() => Ok(value),
+            Ok(value) => Err(format!(
+                "the result is {value}, which the adapter turns into a meaningless number"
+            )),
+            Err(error) => Err(error.to_string()),
+        }
     });
     if let Err(reason) = &value {
         output::error(reason);

@@ -52,7 +52,12 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 }
 
 pub fn yaml(value: &impl Serialize) -> Result<()> {
-    print(|out| out.write_all(serde_saphyr::to_string(value).map_err(io::Error::other)?.as_bytes()))
+    let text = serde_saphyr::to_string(value).map_err(io::Error::other)?;
+    // The writer leaves characters that reorder a line as they are. JSON is YAML too, and escapes them.
+    if text.contains(|c| c != '\n' && is_unprintable(c)) {
+        return json(value);
+    }
+    print(|out| out.write_all(text.as_bytes()))
 }
 
 /// Tells the user something once, however often it comes up.

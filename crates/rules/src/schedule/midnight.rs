@@ -60,10 +60,10 @@ impl Daily {
         let after = bare(last + 1, &|day| self.end - last * DAY + window <= DAY || reaches(day, 1));
 
         let (rule, message) = if span_is_cut {
-            let lost = self.end - DAY;
+            let beyond = self.end - DAY;
             (
                 &rule::SPAN_CUT_AT_MIDNIGHT,
-                format!("the span is cut at midnight, so its last {lost} minutes are not served"),
+                format!("the span runs {beyond} minutes past midnight, where the adapter cuts it"),
             )
         } else {
             let effect = match (before.is_empty(), after.is_empty() || last > 0) {

@@ -16,25 +16,32 @@ use crate::{FieldPath, Finding, Segment, nearest, rule};
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
 /// Reports each fault, and removes it or puts a neutral value in its place.
-pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> Vec<Finding> {
+pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> Faults {
     let mut walker = Walker::default();
     walker.visit_or_replace(
         if kind.is_schedule() { schema::SCHEDULE } else { schema::HPA },
         manifest,
     );
-    walker.findings
+    walker.faults
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Faults {
+    pub findings: Vec<Finding>,
+    /// The first value that Go could not decode either. For the rest, it reads what we put in.
+    pub mistyped: Option<Finding>,
 }
 
 #[derive(Default)]
 struct Walker {
     path: Vec<Segment>,
-    findings: Vec<Finding>,
+    faults: Faults,
 }
 
 impl Walker {
     fn report(&mut self, rule: &'static rule::Rule, message: String, help: String) {
         let field = self.path.iter().cloned().collect();
-        self.findings.push(Finding::new(rule, field, &message, help).about(message));
+        self.faults.findings.push(Finding::new(rule, field, &message, help).about(message));
     }
 
     fn within<T>(&mut self, segment: Segment, visit: impl FnOnce(&mut Self) -> T) -> T {
@@ -80,6 +87,13 @@ impl Walker {
                 let message =
                     format!("must be {}, not {}", expectation(shape), description(shape, value));
                 self.report(&rule::SCHEMA_VIOLATION, message, fix(shape, value));
+                let decodes = matches!(
+                    (shape, value),
+                    (_, Value::Null) | (Shape::OneOf(_), Value::String(_))
+                );
+                if !decodes && self.faults.mistyped.is_none() {
+                    self.faults.mistyped = self.faults.findings.last().cloned();
+                }
                 return false;
             }
         }
