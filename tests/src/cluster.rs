@@ -146,6 +146,35 @@ impl Cluster {
         self.kubectl("apply -f -").stdin(manifests.to_string()).success()
     }
 
+    /// Creates schedules over a few connections, far quicker than kubectl would.
+    pub fn create_all(&self, schedules: impl Iterator<Item = Value> + Send) {
+        let schedules = std::sync::Mutex::new(schedules);
+        let next = || schedules.lock().unwrap().next();
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| {
+                    let client = http::client(&self.ca);
+                    std::iter::from_fn(next)
+                        .for_each(|schedule| assert_eq!(self.create(&client, &schedule), 201));
+                });
+            }
+        });
+    }
+
+    /// Posts one ScalingSchedule, and returns the HTTP status.
+    pub fn create(&self, client: &ureq::Agent, schedule: &Value) -> u16 {
+        let namespace = schedule["metadata"]["namespace"].as_str().unwrap();
+        let request = client.post(format!(
+            "{}/apis/zalando.org/v1/namespaces/{namespace}/scalingschedules",
+            self.url
+        ));
+        let request = request.header("Authorization", format!("Bearer {}", self.token));
+        let mut response =
+            request.content_type("application/json").send(schedule.to_string()).unwrap();
+        response.body_mut().read_to_vec().unwrap();
+        response.status().as_u16()
+    }
+
     /// The result of `kubectl get LINE -o json`.
     #[track_caller]
     pub fn get(&self, line: &str) -> Value {

@@ -1,0 +1,90 @@
+//! Each rule's bad example breaks it, and its good example breaks nothing else.
+
+use scaling_tests::repository;
+use serde_json::{Value, json};
+
+use crate::support::{assert_has, hpa, plugin, rules, schedule, unguarded};
+
+/// Spells out a line that ends in a comment such as `# 501 times`.
+fn repeated(example: &str) -> String {
+    let times = |line: &str| {
+        line.strip_suffix(" times")?.rsplit_once("# ")?.1.replace(',', "").parse().ok()
+    };
+    example.lines().map(|line| format!("{line}\n").repeat(times(line).unwrap_or(1))).collect()
+}
+
+/// Adds the fields that an example leaves out. One that does not parse stays as it is.
+fn completed(document: &str, namespace: &str) -> String {
+    let Ok(Value::Object(fields)) = serde_saphyr::from_str(document) else {
+        return document.to_owned();
+    };
+    let mut object = if document.contains("schedules:") {
+        schedule(namespace, "example", json!({}))
+    } else {
+        hpa(namespace, "example", json!([]))
+    };
+    for (name, value) in fields {
+        match (&mut object[name], value) {
+            (Value::Object(known), Value::Object(given)) => known.extend(given),
+            (known, given) => *known = given,
+        }
+    }
+    object.to_string()
+}
+
+fn findings(example: &str, needs_cluster: bool) -> Vec<String> {
+    let namespace = if needs_cluster { unguarded().namespace() } else { "default".to_owned() };
+    let documents: Vec<String> =
+        repeated(example).split("---\n").map(|document| completed(document, &namespace)).collect();
+    let manifests = documents.join("\n---\n");
+    if !needs_cluster {
+        return rules(&plugin("lint -f - -o json").stdin(manifests).output());
+    }
+    unguarded().apply(manifests);
+    rules(&unguarded().scaling(&format!("lint -o json -n {namespace}")).output())
+}
+
+#[test]
+fn every_example_shows_what_it_claims() {
+    let listed = plugin("explain -o json").success().json();
+    let listed = listed["rules"].as_array().unwrap();
+    assert_eq!(listed.len(), repository("crates/rules/docs").read_dir().unwrap().count());
+    for rule in listed {
+        let id = rule["id"].as_str().unwrap();
+        let examples: Vec<&str> = rule["doc"]
+            .as_str()
+            .unwrap()
+            .split("```yaml\n")
+            .skip(1)
+            .map(|it| it.split("```").next().unwrap())
+            .collect();
+        let [bad, good] = examples[..] else { panic!("{id} needs a bad and a good example") };
+        let [bad, mut good] = [bad, good]
+            .map(|example| findings(example, rule["checkedBy"] == json!(["lint on a cluster"])));
+        // No InfluxDB metric is free of this one.
+        good.retain(|other| other != "influxdb-reports-zero" || other == id);
+        assert!(
+            bad.iter().any(|found| found == id) && good.is_empty(),
+            "{id}: bad {bad:?}, good {good:?}"
+        );
+    }
+}
+
+#[test]
+fn the_page_of_rules_is_current() {
+    let page = std::fs::read_to_string(repository("docs/rules.md")).unwrap();
+    assert!(page == plugin("explain -o markdown").success().stdout, "run `make docs`");
+}
+
+#[test]
+fn explain_lists_shows_and_suggests() {
+    assert_has(&plugin("explain").success().stdout, &["missing-period", "unsupported-version"]);
+    assert_has(
+        &plugin("explain missing-period").success().stdout,
+        &["cannot be lowered", "Bad:", "Good:"],
+    );
+    assert_has(
+        &plugin("explain missing-peroid").exits(2).stderr,
+        &["did you mean missing-period?"],
+    );
+}
