@@ -11,6 +11,8 @@ use kube::{
     config::{KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 
+use tower::buffer::BufferLayer;
+
 use super::ApiError;
 use crate::{
     cli::Kubectl,
@@ -45,7 +47,10 @@ fn build(mut config: Config) -> kube::Result<Client> {
     let token = if config.auth_info.exec.is_some() { config.auth_layer()? } else { None };
     let Some(token) = token else { return Client::try_from(config) };
     config.auth_info.exec = None;
-    Ok(ClientBuilder::try_from(config)?.with_layer(&token).build())
+    Ok(ClientBuilder::try_from(config)?
+        .with_layer(&BufferLayer::new(16))
+        .with_layer(&token)
+        .build())
 }
 
 async fn config(kubectl: &Kubectl) -> Result<Config> {
