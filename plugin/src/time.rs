@@ -1,33 +1,21 @@
 //! Times as people type them and read them.
 
-use std::{env, str::FromStr};
+use std::env;
 
-use chrono::{
-    DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SubsecRound, TimeDelta, Utc,
-};
-use scaling_types::{GoDuration, Instant, Zone};
+use chrono::{Datelike, NaiveDateTime, SubsecRound, TimeDelta, Utc};
+pub use scaling_types::When;
+use scaling_types::{Instant, Zone};
 
 use crate::{
     error::{Error, Result},
     output,
 };
 
-const WALL_FORMATS: [&str; 4] =
-    ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"];
-
 #[derive(Debug, Clone, clap::Args)]
 pub struct ZoneArgs {
     /// The zone in which times are read and shown; by default the local one
     #[arg(long, value_name = "ZONE")]
     tz: Option<Zone>,
-}
-
-/// A time on the command line. Give its flag `allow_hyphen_values`, for times such as `-2h`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    Exact(Instant),
-    Wall(NaiveDateTime),
-    Relative(TimeDelta),
 }
 
 /// The present, to the second, and the user's zone.
@@ -109,40 +97,6 @@ pub fn rough(delta: TimeDelta) -> String {
         0 => format!("{}{unit}", seconds / size),
         rest => format!("{}{unit}{rest}{next_unit}", seconds / size),
     }
-}
-
-impl FromStr for When {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let text = text.trim();
-        let wall = || {
-            WALL_FORMATS.iter().find_map(|format| NaiveDateTime::parse_from_str(text, format).ok())
-        };
-        let day = || text.parse::<NaiveDate>().ok().map(|day| day.and_time(NaiveTime::MIN));
-        let exact = DateTime::parse_from_rfc3339(text)
-            .or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M%#z"));
-        (exact.ok().map(|at| Self::Exact(at.to_utc())))
-            .or_else(|| relative(text).map(Self::Relative))
-            // "26-11-27" is not meant as the year 26.
-            .or_else(|| wall().or_else(day).filter(|wall| wall.year() > 999).map(Self::Wall))
-            .ok_or("must be like \"2027-11-26 08:00\", 2027-11-26T08:00:00+01:00, +2h, +7d or now")
-    }
-}
-
-/// A Go duration with a sign, and with days, which Go lacks.
-fn relative(text: &str) -> Option<TimeDelta> {
-    if text == "now" {
-        return Some(TimeDelta::zero());
-    }
-    let length = text
-        .strip_prefix(['+', '-'])
-        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
-    let (days, rest) = length.split_once('d').unwrap_or(("0", length));
-    let rest =
-        if rest.is_empty() { TimeDelta::zero() } else { rest.parse::<GoDuration>().ok()?.delta() };
-    let length = TimeDelta::try_days(days.parse().ok()?)?.checked_add(&rest)?;
-    Some(if text.starts_with('-') { -length } else { length })
 }
 
 #[cfg(test)]

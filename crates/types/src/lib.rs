@@ -10,6 +10,7 @@ mod resource;
 pub mod schedule;
 mod settings;
 pub mod text;
+mod when;
 mod zone;
 
 pub use duration::{GoDuration, InvalidDuration};
@@ -17,6 +18,7 @@ pub use object::{Kind, Metadata, api_group, null_as_default};
 pub use quantity::{InvalidQuantity, Quantity};
 pub use resource::{ClusterScalingSchedule, ScalingSchedule};
 pub use settings::{Overrides, Settings};
+pub use when::When;
 pub use zone::{UnknownZone, Zone};
 
 /// An instant.

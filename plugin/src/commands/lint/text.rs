@@ -15,7 +15,7 @@ use crate::{error::Result, output};
 pub(super) fn print(report: &Report) -> Result<()> {
     let choice = AutoStream::choice(&io::stdout());
     // On Windows, making the stream is what turns escape codes on.
-    drop(AutoStream::new(io::stdout(), choice));
+    let _ = AutoStream::new(io::stdout(), choice);
     output::print(|out| {
         for entry in &report.findings {
             write(out, entry, choice != ColorChoice::Never)?;
