@@ -1,0 +1,85 @@
+//! Time and memory of a command, and of a running server.
+
+use std::{
+    env, fs,
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use scaling_tests::Run;
+use wait4::Wait4;
+
+pub const AS_PARENT: &str = "--measure";
+const MIB: f64 = (1 << 20) as f64;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub mib: f64,
+}
+
+/// The median time and the largest memory of each command, which take turns so that noise hits all alike.
+pub fn commands<const N: usize>(rounds: usize, commands: [&dyn Fn() -> Run; N]) -> [Cost; N] {
+    let mut costs = [(); N].map(|()| Vec::new());
+    for _ in 0..rounds {
+        commands
+            .iter()
+            .zip(&mut costs)
+            .for_each(|(command, costs)| costs.push(once(command().into_command())));
+    }
+    costs.map(|costs| Cost {
+        seconds: quantile(costs.iter().map(|cost| cost.seconds).collect(), 0.5),
+        mib: costs.iter().map(|cost| cost.mib).fold(0.0, f64::max),
+    })
+}
+
+/// A child's peak memory starts at its parent's, so a fresh copy of this program is the parent.
+fn once(command: Command) -> Cost {
+    let parent = Run::new(env::current_exe().unwrap())
+        .arg(AS_PARENT)
+        .arg(command.get_program())
+        .args(command.get_args());
+    let parent = command.get_envs().fold(parent, |parent, (name, value)| match value {
+        Some(value) => parent.env(name.to_str().unwrap(), value),
+        None => parent.env_remove(name),
+    });
+    let (seconds, mib) = serde_json::from_str(&parent.success().stdout).unwrap();
+    Cost { seconds, mib }
+}
+
+pub fn be_parent(command: &[String]) {
+    let started = Instant::now();
+    let used = Command::new(&command[0])
+        .args(&command[1..])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
+        .wait4()
+        .unwrap();
+    assert!(used.status.success(), "{command:?}");
+    println!("[{}, {}]", started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / MIB);
+}
+
+/// The CPU time that a process has used so far, in user and kernel mode, and its peak memory.
+pub fn server(id: u32) -> Cost {
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let read = |file: &str| fs::read_to_string(format!("/proc/{id}/{file}")).unwrap();
+    let number = |text: &str| text.parse::<f64>().unwrap();
+    let ticks: f64 = read("stat")
+        .rsplit_once(')')
+        .unwrap()
+        .1
+        .split_whitespace()
+        .skip(11)
+        .take(2)
+        .map(number)
+        .sum();
+    let kib =
+        number(read("status").split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap());
+    Cost { seconds: ticks / TICKS_PER_SECOND, mib: kib / 1024.0 }
+}
+
+pub fn quantile(mut samples: Vec<f64>, share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[((samples.len() - 1) as f64 * share).round() as usize]
+}
