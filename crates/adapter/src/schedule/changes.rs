@@ -8,7 +8,7 @@ use std::{
 use chrono::TimeDelta;
 use scaling_types::Instant;
 
-use super::{Entry, Failure, Schedule, Timing, served, span::shift};
+use super::{Entry, Failure, MAX_VALUE, Schedule, Timing, served, span::shift};
 
 /// Repeating entries that change nothing for this long, DST included, never will.
 const QUIET_PERIOD: TimeDelta = TimeDelta::days(400);
@@ -64,16 +64,20 @@ impl Schedule {
     /// The first change after `now`, if there ever is one.
     pub fn next_change(&self, now: Instant) -> Option<Change> {
         let value = self.at(now).map(|reading| reading.value);
+        // No entry below the present value can cause its change, unless numbers wrap around.
+        let floor = value.ok().filter(|_| self.peak() <= MAX_VALUE).unwrap_or(0).max(1);
+        let matters = |entry: &Entry| entry.value >= floor || entry.can_fail();
         let mut from = now;
         for _ in 0..MAX_QUIET_PERIODS {
             let until = shift(from, QUIET_PERIOD);
-            if let Some(change) = self.changes(from, until).find(|change| change.value != value) {
-                return Some(change);
+            let mut changes = self.changes(from, until);
+            changes.events.retain(|&Reverse((_, index))| matters(&self.entries[index]));
+            if let Some(Change { at, .. }) = changes.find(|change| change.value != value) {
+                return self.changes(at, at).next();
             }
             let once = |entry: &&Entry| matches!(entry.timing, Timing::Once { .. });
-            // An entry below the present value cannot change it.
-            let relevant = |entry: &&Entry| value.is_ok_and(|value| entry.value >= value.max(1));
-            let later = self.entries.iter().filter(once).filter(relevant);
+            let later =
+                self.entries.iter().filter(once).filter(|entry| value.is_ok() && matters(entry));
             from = later.filter_map(|entry| entry.next_event(until, self.ramp)).min()?;
         }
         None

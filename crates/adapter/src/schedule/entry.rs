@@ -59,6 +59,10 @@ impl Entry {
         }
     }
 
+    pub(super) fn can_fail(&self) -> bool {
+        matches!(self.timing, Timing::Broken(_) | Timing::Weekly(Weekly { times: Err(_), .. }))
+    }
+
     pub(super) fn at(&self, now: Instant, ramp: Ramp) -> Result<Reading, Failure> {
         Ok(self.span_at(now)?.map(|span| span.at(now, self.value, ramp)).unwrap_or_default())
     }
