@@ -71,6 +71,10 @@ fn yaml(source: &str) -> Parsed {
         let offset = source.floor_char_boundary(offset as usize);
         let help = if cause.starts_with("tab") {
             "indent with spaces, not tabs"
+        } else if source.contains('\u{a0}') {
+            "replace each no-break space, as copied from a web page, with a plain one"
+        } else if source.contains("\r---") {
+            "save the file with LF or CRLF line ends"
         } else if source.contains('\0') {
             "save the file as UTF-8"
         } else {

@@ -1,6 +1,6 @@
 //! Picks our objects out of a document.
 
-use scaling_rules::{FieldPath, Finding, Object, rule};
+use scaling_rules::{FieldPath, Finding, Object, misspelt, rule};
 use scaling_types::{Kind, api_group, text::quote};
 use serde_json::Value;
 
@@ -33,6 +33,7 @@ impl Contents {
             .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
             .collect();
         let fault = match api_version.as_str() {
+            _ if name != kind.name() => Some(misspelt_kind(kind, &name)),
             "zalando.org/v1" | "autoscaling/v2" | "autoscaling/v2beta2" => None,
             "autoscaling/v1" => {
                 address.is_autoscaling_v1 = true;
@@ -50,15 +51,19 @@ impl Contents {
     }
 }
 
-/// Also where the `apiVersion` is absent or lacks its version, which no other API group explains.
+/// Also despite a slip that no other product explains, as the object would else pass unchecked.
 fn our_kind(api_version: &str, name: &str) -> Option<Kind> {
-    [api_group(api_version), api_version]
-        .into_iter()
-        .find_map(|group| Kind::of(group, name))
-        .or_else(|| {
-            let mut kinds = Kind::SCHEDULES.into_iter().chain([Kind::HorizontalPodAutoscaler]);
-            kinds.find(|kind| api_version.is_empty() && kind.name() == name)
-        })
+    let in_group = |kind: &Kind| {
+        api_version.is_empty() || [api_group(api_version), api_version].contains(&kind.group())
+    };
+    let kinds = || Kind::ALL.into_iter().filter(in_group);
+    let meant = misspelt(name, 2, kinds().map(Kind::name))?;
+    kinds().find(|kind| kind.name() == meant)
+}
+
+fn misspelt_kind(kind: Kind, name: &str) -> Finding {
+    let message = format!("there is no kind {}, so kubectl refuses the object", quote(name));
+    Finding::new(&rule::SCHEMA_VIOLATION, FieldPath::of("kind"), message, format!("use {kind}"))
 }
 
 fn unchecked_version(kind: Kind, api_version: &str) -> Finding {

@@ -96,6 +96,20 @@ fn other_kinds_groups_and_files_are_passed_over() {
 }
 
 #[test]
+fn a_slip_in_the_kind_or_the_version_does_not_pass_in_silence() {
+    for (right, wrong, finding) in [
+        ("ScalingSchedule", "scalingschedule", "2:1 schema-violation"),
+        ("ScalingSchedule", "ScalingSchedules", "2:1 schema-violation"),
+        ("zalando.org/v1", "zalando.org", "1:1 syntax-error"),
+        ("zalando.org/v1", "zalando.org/v1beta1", "1:1 unsupported-version"),
+        ("apiVersion", "apiversion", "1:1 syntax-error"),
+    ] {
+        assert_eq!(lint(&HEAD.replace(right, wrong)).0, [finding], "{wrong}");
+    }
+    assert_eq!(lint(&HEAD.replace("ScalingSchedule", "RouteGroup")).0, [""; 0]);
+}
+
+#[test]
 fn a_broken_document_hides_no_other() {
     let text = format!("a: [\n---\n{HEAD}spec: {{}}\n---\na: 'b\n");
     let rules: Vec<String> =

@@ -23,4 +23,4 @@ pub use path::{FieldPath, Segment};
 pub use policy::{IGNORE_ANNOTATION, ratchet};
 pub use rule::Rule;
 pub use schedule::MAX_ENTRIES;
-pub use suggest::nearest;
+pub use suggest::misspelt;

@@ -36,7 +36,7 @@ impl Rule {
 
     /// The id that was probably meant by one that does not exist.
     pub fn nearest(id: &str) -> Option<&'static str> {
-        crate::nearest(id, ALL.iter().map(|rule| rule.id))
+        crate::suggest::nearest(id, ALL.iter().map(|rule| rule.id))
     }
 
     /// The first line of the doc.

@@ -18,7 +18,7 @@ const ABBREVIATIONS: [(&[&str], &str); 8] = [
 ];
 
 /// The candidate that `word` is a misspelling of, or else a part of.
-pub fn nearest<'a>(
+pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str> + Clone,
 ) -> Option<&'a str> {
@@ -32,7 +32,7 @@ pub fn nearest<'a>(
 }
 
 /// The closest candidate within so many edits, whatever the case.
-pub(crate) fn misspelt<'a>(
+pub fn misspelt<'a>(
     word: &str,
     edits: usize,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -16,14 +16,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 3] =
+        [Self::ScalingSchedule, Self::ClusterScalingSchedule, Self::HorizontalPodAutoscaler];
     /// The two kinds of schedule.
     pub const SCHEDULES: [Self; 2] = [Self::ScalingSchedule, Self::ClusterScalingSchedule];
 
     /// The kind with this API group and name.
     pub fn of(group: &str, name: &str) -> Option<Self> {
-        [Self::ScalingSchedule, Self::ClusterScalingSchedule, Self::HorizontalPodAutoscaler]
-            .into_iter()
-            .find(|kind| kind.name() == name && kind.group() == group)
+        Self::ALL.into_iter().find(|kind| kind.name() == name && kind.group() == group)
     }
 
     /// The name as in a manifest.

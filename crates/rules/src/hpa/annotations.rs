@@ -6,7 +6,7 @@ use scaling_adapter::hpa::{Annotations, Collector, Group, Key, Metric, PREFIX};
 use scaling_types::{GoDuration, Metadata, hpa::MetricType, text::quote};
 
 use super::annotation_key;
-use crate::{FieldPath, Finding, nearest, rule};
+use crate::{FieldPath, Finding, rule, suggest::nearest};
 
 /// The metrics that share one group of annotations, and have a collector.
 struct Readers<'a> {

@@ -4,7 +4,7 @@ use scaling_adapter::hpa::{Collector, Key, Metric};
 use scaling_types::{hpa::MetricType, text::quote};
 
 use super::{annotation_key, source_path};
-use crate::{FieldPath, Finding, nearest, rule};
+use crate::{FieldPath, Finding, rule, suggest::nearest};
 
 pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
     let kind = metric.source.described_object.kind.as_str();

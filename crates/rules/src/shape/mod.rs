@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use self::schema::{Field, Shape};
-use crate::{FieldPath, Finding, Segment, nearest, rule};
+use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
 
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
