@@ -37,7 +37,7 @@ fn says_what_is_wanted_reached_and_when_and_how_to_fix_it() {
     for expected in [
         "HPA mail: 2 to 20 replicas, starting from a steady 2",
         "Fri 26 Nov 00:00 sale 10 10 00:01:15 -",
-        "Fri 26 Nov 00:00 sale 129 90 23:58:15-1d maxReplicas",
+        "Fri 26 Nov 00:00 sale 129 90 Thu 23:58:15 maxReplicas",
         "Fix: raise maxReplicas from 90 to 129",
         "Peak total: 100 pods at Fri 2027-11-26 00:01:15",
         "This is what schedules alone bring about; other metrics can only add to it.",

@@ -64,7 +64,7 @@ fn folds_ramps_and_marks_cuts_and_clock_shifts() {
     for expected in [
         "Fri 2027-03-26 00:00 to Tue 2027-03-30 00:00, Europe/Berlin",
         "^ cut at midnight * DST shift",
-        "Sat 2027-03-27 00:50 01:00 04:00 04:10 300",
+        "Sat 2027-03-27 00:50 01:00 04:00 04:10 300 -",
         "Sat 2027-03-27 21:50 22:00 24:00 - 600 cut at midnight",
         "Sun 2027-03-28 00:50 01:00 05:00 05:10 300 DST shift",
         "DST shift at Sun 2027-03-28 03:00: clocks in Europe/Berlin go forward 1h.",

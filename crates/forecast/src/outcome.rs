@@ -16,7 +16,7 @@ pub struct Outcome {
     pub wanted: i64,
     /// When the replicas are there to stay or, if they never are, when the most are.
     pub reached: Step,
-    /// Whether that is later than collection and sync explain.
+    /// Whether that is later than collection and sync explain, for a window that starts in the range.
     pub slow: bool,
     /// Why the replicas wanted are never reached.
     pub obstacle: Option<Obstacle>,
@@ -105,7 +105,7 @@ impl Judge<'_> {
             window: *window,
             wanted,
             reached,
-            slow: reached.at > start + grace,
+            slow: window.span.start >= self.range.from() && reached.at > start + grace,
             obstacle: short.then(|| self.obstacle(feed, window, wanted, reached.replicas)),
         })
     }

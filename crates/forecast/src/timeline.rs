@@ -8,7 +8,7 @@ use scaling_types::{Instant, Settings, Zone};
 
 use crate::{Range, cover::covered};
 
-/// Some seconds of work: 5,000 daily entries fit for a month, and 500 for the longest range.
+/// 5,000 daily entries fit for a month, and 400 for the longest range.
 const MAX_EVENTS: u64 = 5_000_000;
 
 /// What the adapter serves for a schedule throughout a range.

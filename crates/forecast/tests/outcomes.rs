@@ -116,6 +116,8 @@ fn starts_from_the_steady_state_or_the_current_replicas() {
     assert_eq!(Case { range, ..morning(5000) }.run().steps, [step("08:30:00", 50)]);
     let steps = Case { range, current: Some(30), ..morning(5000) }.run().steps;
     assert_eq!(steps, [step("08:30:00", 30), step("08:31:15", 50)]);
+    let catching_up = Case { range, current: Some(2), ..morning(5000) }.run();
+    assert!(!catching_up.outcomes[0].slow, "the window's start is not in the range");
 }
 
 #[test]

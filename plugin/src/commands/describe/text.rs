@@ -106,10 +106,7 @@ fn close(mut table: Table, count: usize) -> Option<Table> {
 }
 
 fn next_windows(item: &Description<'_>, clock: Clock) -> Option<Table> {
-    let mut table = Table::default();
-    table.row(windows::HEADERS);
-    item.windows.iter().for_each(|window| table.row(windows::cells(window, clock.zone)));
-    (!item.windows.is_empty()).then_some(table)
+    (!item.windows.is_empty()).then(|| windows::table(&item.windows, clock.zone))
 }
 
 fn hpas(usages: &[Usage<'_>]) -> Option<Table> {

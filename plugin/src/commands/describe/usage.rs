@@ -41,6 +41,8 @@ pub struct Usage<'a> {
     pub metric: &'a str,
     pub computed: Option<i64>,
     pub served: Option<i64>,
+    /// When the adapter collected what it serves.
+    pub collected_at: Option<Instant>,
     /// Why nothing is served, if there is a cluster to ask.
     pub served_error: Option<String>,
     pub observed: Option<i64>,
@@ -95,15 +97,20 @@ impl<'a> Comparer<'a> {
         let ScheduleId { kind, name, .. } = metric.schedule;
         let served = self.api.as_ref().zip(namespace).map(|(api, namespace)| {
             output::progress(|| "asking the custom metrics API".to_owned());
-            api.value(namespace, kind, name, metric.identifier).map(|it| it.value.milli() / 1000)
+            api.value(namespace, kind, name, metric.identifier)
         });
+        let (served, served_error) = match served.transpose() {
+            Ok(served) => (served, None),
+            Err(reason) => (None, Some(reason)),
+        };
         let mut usage = Usage {
             namespace,
             name: &hpa.object.metadata.name,
             metric: &metric.identifier.name,
             computed: schedule.and_then(|it| it.at(self.now).ok()).map(|reading| reading.value),
-            served: served.clone().and_then(Result::ok),
-            served_error: served.and_then(Result::err),
+            served: served.map(|served| served.value.milli() / 1000),
+            collected_at: served.and_then(|served| served.timestamp),
+            served_error,
             observed: status.and_then(|status| Observed::new(spec, status, metric.index)?.value),
             replicas: status.and_then(|status| status.current_replicas),
             decided_by: status.and_then(|status| Decider::new(spec, status)),
@@ -133,13 +140,18 @@ impl<'a> Comparer<'a> {
             !plausible.any(|value| value.abs_diff(*observed) <= error)
         });
 
-        let (collection, sync) = (rough(interval), rough(interval + SYNC_LAG));
-        let served = served.map(|served| {
-            format!("{served} is served, which the schedule did not give in the last {collection}; check the settings and the adapter's log")
-        });
-        let observed = observed.map(|observed| {
-            format!("{observed} is observed, which the schedule did not give in the last {sync}; unless a rollout is under way, the HPA's status is stale")
-        });
+        let unexplained = |value, how, lag, cause: &str| {
+            format!("{value} is {how}, which is no value of the last {}; {cause}", rough(lag))
+        };
+        let age = usage.collected_at.map(|at| self.now - at).filter(|&age| age > interval + SLACK);
+        let cause = match age {
+            Some(age) => format!("the adapter last collected it {} ago", rough(age)),
+            None => "unless the schedule just changed, check the settings".to_owned(),
+        };
+        let served = served.map(|value| unexplained(value, "served", interval, &cause));
+        let stale = "unless a rollout is under way, the HPA's status is stale";
+        let observed =
+            observed.map(|value| unexplained(value, "observed", interval + SYNC_LAG, stale));
         served.into_iter().chain(observed).collect()
     }
 }

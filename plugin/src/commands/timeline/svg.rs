@@ -8,13 +8,16 @@ use super::plot::{Mark, Plot};
 
 const WIDTH: f64 = 880.0;
 const MARGIN: f64 = 20.0;
+/// Leaves room for the label of a tick at the very end.
+const RIGHT_MARGIN: f64 = 32.0;
 const HEADER: f64 = 36.0;
 const PANEL: f64 = 178.0;
 /// The part of a panel above its chart, and the chart itself.
 const TITLE: f64 = 36.0;
 const CHART: f64 = 110.0;
 const DIGIT_WIDTH: f64 = 8.0;
-const MAX_TITLE_CHARS: usize = 64;
+const LEGEND_ITEM: f64 = 125.0;
+const MAX_TITLE_CHARS: usize = 60;
 
 const INK: &str = "#1f2328";
 const FAINT_INK: &str = "#59636e";
@@ -43,6 +46,7 @@ pub fn write(out: &mut dyn Write, caption: &str, panels: &[(String, Plot)]) -> i
         panel.heading(out, title)?;
         panel.axes(out)?;
         panel.steps(out)?;
+        panel.levels(out)?;
         panel.marks(out)?;
         writeln!(out, "</g>")?;
     }
@@ -57,7 +61,7 @@ struct Panel<'a> {
 
 impl Panel<'_> {
     fn x(&self, across: f64) -> f64 {
-        round(self.left + across * (WIDTH - MARGIN - self.left))
+        round(self.left + across * (WIDTH - RIGHT_MARGIN - self.left))
     }
 
     fn y(&self, value: i64) -> f64 {
@@ -79,7 +83,7 @@ impl Panel<'_> {
         for (index, (colour, meaning)) in
             marks.chain(fails.then_some((FAILING, "no value"))).enumerate()
         {
-            let x = WIDTH - MARGIN - 105.0 * index as f64;
+            let x = WIDTH - MARGIN - LEGEND_ITEM * index as f64;
             writeln!(
                 out,
                 r#"<text x="{x}" y="18" text-anchor="end" fill="{colour}">■ {meaning}</text>"#
@@ -99,7 +103,7 @@ impl Panel<'_> {
                 y + 4.0
             )?;
         }
-        for (across, label) in self.plot.ticks(14) {
+        for (across, label) in self.plot.ticks(12) {
             let (x, y) = (self.x(across), self.y(0) + 18.0);
             writeln!(out, r#"<path d="M{x} {TITLE}v{}" stroke="{GRID}"/>"#, CHART + 4.0)?;
             writeln!(out, r#"<text x="{x}" y="{y}" text-anchor="middle">{label}</text>"#)?;
@@ -134,6 +138,20 @@ impl Panel<'_> {
                 r#"<path d="M{start} {}{stairs}" fill="none" stroke="{LINE}" stroke-width="1.5"/>"#,
                 self.y(first)
             )?;
+        }
+        Ok(())
+    }
+
+    /// Writes the value above each step that the axis does not name and that has room for it.
+    fn levels(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (start, end, value) in self.plot.segments() {
+            let Some(value) = value.filter(|&value| 0 < value && value < self.peak) else {
+                continue;
+            };
+            if self.x(end) - self.x(start) > DIGIT_WIDTH * (value.to_string().len() + 1) as f64 {
+                let (x, y) = (self.x(start.midpoint(end)), round(self.y(value) - 5.0));
+                writeln!(out, r#"<text x="{x}" y="{y}" text-anchor="middle">{value}</text>"#)?;
+            }
         }
         Ok(())
     }

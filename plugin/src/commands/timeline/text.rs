@@ -9,7 +9,6 @@ use scaling_types::text::{plural, printable};
 use super::{chart, trace::Trace, windows};
 use crate::{
     commands::range::caption,
-    output::Table,
     time::{Clock, rough},
 };
 
@@ -47,10 +46,7 @@ fn list_windows(out: &mut dyn Write, trace: &Trace<'_>, clock: Clock) -> io::Res
         return writeln!(out, "No window in this range.");
     }
     let (shown, rest) = all.split_at(all.len().min(MAX_WINDOWS));
-    let mut table = Table::default();
-    table.row(windows::HEADERS);
-    shown.iter().for_each(|window| table.row(windows::cells(window, clock.zone)));
-    table.write(out)?;
+    windows::table(shown, clock.zone).write(out)?;
     if !rest.is_empty() {
         writeln!(out, "And {}; -o json lists them all.", plural(rest.len(), "more window"))?;
     }

@@ -1,13 +1,15 @@
 //! Windows for people and for JSON, each with its ramps folded in.
 
-use chrono::{NaiveDate, NaiveTime, Timelike};
+use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 use scaling_forecast::Window;
 use scaling_types::{Instant, Zone};
 use serde::Serialize;
 
 use super::trace::ClockShift;
+use crate::output::Table;
 
-pub const HEADERS: [&str; 7] = ["DAY", "RAMP", "START", "END", "RAMP", "VALUE", "NOTE"];
+const HEADERS: [&str; 7] = ["DAY", "RAMP FROM", "START", "END", "RAMP TO", "VALUE", "NOTE"];
+const NONE: &str = "-";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,12 +39,35 @@ impl From<&Window> for WindowJson {
     }
 }
 
-/// The cells under [`HEADERS`].
-pub fn cells(window: &Window, zone: Zone) -> [String; 7] {
+/// A row for each window.
+pub fn table(windows: &[Window], zone: Zone) -> Table {
+    let rows: Vec<_> = windows.iter().map(|window| cells(window, zone)).collect();
+    let has_notes = rows.iter().any(|[.., note]| note != NONE);
+    let columns = HEADERS.len() - usize::from(!has_notes);
+    let mut table = Table::default();
+    table.row(&HEADERS[..columns]);
+    rows.iter().for_each(|row| table.row(&row[..columns]));
+    table
+}
+
+/// A time of day, with as much of its date as tells it from `day`.
+pub fn time_on(day: NaiveDate, at: Instant, zone: Zone) -> String {
+    let wall_time = zone.wall_time(at);
+    let time = wall_time.format(if wall_time.second() == 0 { "%H:%M" } else { "%H:%M:%S" });
+    match (wall_time.date() - day).num_days() {
+        0 => time.to_string(),
+        1 if wall_time.time() == NaiveTime::MIN => "24:00".to_owned(),
+        -3..=3 => format!("{} {time}", wall_time.weekday()),
+        _ => format!("{} {time}", wall_time.date()),
+    }
+}
+
+fn cells(window: &Window, zone: Zone) -> [String; 7] {
     let (span, outer) = (window.span, window.with_ramps);
     let day = zone.wall_time(span.start).date();
     let time = |at| time_on(day, at, zone);
-    let ramp = |at, edge| if at == edge { "-".to_owned() } else { time(at) };
+    let ramp = |at, edge| if at == edge { NONE.to_owned() } else { time(at) };
+    let notes = notes(window, zone);
     [
         day.format("%a %Y-%m-%d").to_string(),
         ramp(outer.start, span.start),
@@ -50,19 +75,8 @@ pub fn cells(window: &Window, zone: Zone) -> [String; 7] {
         time(span.end),
         ramp(outer.end, span.end),
         window.value.to_string(),
-        notes(window, zone).join(", "),
+        if notes.is_empty() { NONE.to_owned() } else { notes.join(", ") },
     ]
-}
-
-/// A time of day, with `+1d` or `-1d` if it is on another than `day`.
-pub fn time_on(day: NaiveDate, at: Instant, zone: Zone) -> String {
-    let wall_time = zone.wall_time(at);
-    let time = wall_time.format(if wall_time.second() == 0 { "%H:%M" } else { "%H:%M:%S" });
-    match (wall_time.date() - day).num_days() {
-        0 => time.to_string(),
-        1 if wall_time.time() == NaiveTime::MIN => "24:00".to_owned(),
-        days => format!("{time}{days:+}d"),
-    }
 }
 
 fn notes(window: &Window, shown_in: Zone) -> Vec<String> {
