@@ -120,6 +120,18 @@ fn the_check_fails_where_a_schedule_never_gets_to_the_controller() {
 }
 
 #[test]
+fn the_check_fails_on_a_schedule_that_is_served_but_not_as_written() {
+    let misspelt = with(daily("03:00", 60, 5000), "period/timezone", json!("utc"));
+    let sale = schedule("sale", &[misspelt]);
+    let item = check("", &[sale.clone(), shop(90)], 1);
+    assert!(item["problems"][0].as_str().unwrap().contains("unknown-time-zone"), "{item}");
+    assert_eq!(item["windows"][0]["start"], "2027-11-26T02:00:00Z", "in the default zone");
+
+    let ignore = json!({"kubectl-scaling/ignore": "unknown-time-zone"});
+    check("", &[with(sale, "metadata/annotations", ignore), shop(90)], 0);
+}
+
+#[test]
 fn odd_targets_and_values_get_their_own_advice() {
     let whole = json!({"type": "Value", "value": "100"});
     let runaway =

@@ -85,7 +85,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
         nudge: !args.no_nudge,
     };
     let schedules = Schedules::read(&source, &hpas, &resolved)?;
-    let traces = schedules.trace(&resolved.settings, range)?;
+    let traces = schedules.trace(&resolved, range)?;
     let forecaster =
         Forecaster { cluster: source.cluster(), resolved: &resolved, traces, model, range, clock };
     let prospects: Vec<_> = hpas.iter().map(|hpa| forecaster.prospect(hpa)).collect();

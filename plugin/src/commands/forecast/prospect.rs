@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 use scaling_forecast::{Feed, Forecast, Model, Range, Target};
-use scaling_rules::{MAX_METRICS, Object};
+use scaling_rules::{Finding, MAX_METRICS, Object};
 use scaling_types::{hpa::HpaSpec, text::quote};
 
 use super::{advice, metrics::ScheduleMetric, replicas, schedules::Traces};
@@ -86,15 +86,19 @@ impl<'a> Forecaster<'a> {
     /// The metric's values, unless it never has any.
     fn feed(&self, metric: &ScheduleMetric<'a>, problems: &mut Vec<String>) -> Option<Feed<'_>> {
         let mut report = |reason: &str| {
-            problems.push(format!("metric {} fails: {reason}", quote(&metric.identifier.name)));
+            problems.push(format!("metric {}: {reason}", quote(&metric.identifier.name)));
         };
         if self.resolved.adapter.as_ref().is_ok_and(|it| !it.flags.serves_schedules()) {
             report("the adapter runs without --scaling-schedule");
             return None;
         }
-        let trace = self.traces.get(metric.schedule).inspect_err(|reason| report(reason)).ok()?;
+        let (trace, error) =
+            self.traces.get(metric.schedule).inspect_err(|reason| report(reason)).ok()?;
         if let Some((at, reason)) = trace.failure() {
             report(&format!("{} is broken from {}: {reason}", trace.title(), self.clock.show(at)));
+        } else if let Some(Finding { rule, field, message, .. }) = error {
+            // It is served, but not as written: in the wrong zone, say.
+            report(&format!("{} breaks {} at {field}: {message}", trace.title(), rule.id));
         }
         let target = *metric.target.as_ref().inspect_err(|reason| report(reason)).ok()?;
         Some(Feed { timeline: trace.timeline.as_ref().ok()?, target, interval: metric.interval })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use scaling_adapter::schedule::{Failure, Timing};
 use scaling_forecast::Range;
-use scaling_rules::Object;
+use scaling_rules::{Finding, Object};
 use scaling_types::{Kind, Settings, text::quote};
 
 use super::metrics::ScheduleId;
@@ -23,7 +23,7 @@ pub struct Schedules {
 
 /// Each schedule's timeline, worked out once however many HPAs use it.
 pub struct Traces<'a> {
-    by_id: BTreeMap<ScheduleId<'a>, Trace<'a>>,
+    by_id: BTreeMap<ScheduleId<'a>, (Trace<'a>, Option<Finding>)>,
     forbidden: &'a [Kind],
 }
 
@@ -53,18 +53,21 @@ impl Schedules {
     }
 
     /// Of manifests with one name the last counts, as when they are applied.
-    pub fn trace(&self, settings: &Settings, range: Range) -> Result<Traces<'_>> {
-        let traces = self
-            .objects
-            .iter()
-            .map(|it| Ok((ScheduleId::of(it), Trace::new(it, settings, range)?)));
+    pub fn trace(&self, resolved: &Resolved, range: Range) -> Result<Traces<'_>> {
+        let traces = self.objects.iter().map(|object| {
+            let trace = Trace::new(object, &resolved.settings, range)?;
+            Ok((ScheduleId::of(object), (trace, trace::first_error(object, resolved))))
+        });
         Ok(Traces { by_id: traces.collect::<Result<_>>()?, forbidden: &self.forbidden })
     }
 }
 
 impl<'a> Traces<'a> {
-    /// The schedule, or why it is not there.
-    pub fn get(&self, id: ScheduleId<'a>) -> std::result::Result<&Trace<'a>, String> {
+    /// The schedule and its first error, or why it is not there.
+    pub fn get(
+        &self,
+        id: ScheduleId<'a>,
+    ) -> std::result::Result<&(Trace<'a>, Option<Finding>), String> {
         let (kind, name) = (id.kind, quote(id.name));
         self.by_id.get(&id).ok_or_else(|| match id.namespace {
             _ if self.forbidden.contains(&kind) => format!("you may not read {kind} {name}"),

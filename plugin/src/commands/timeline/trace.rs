@@ -5,7 +5,7 @@ use std::iter;
 use chrono::TimeDelta;
 use scaling_adapter::schedule::{Schedule, Timing};
 use scaling_forecast::{Range, Timeline, Window};
-use scaling_rules::{Object, Severity};
+use scaling_rules::{Finding, Object, Severity};
 use scaling_types::{Instant, Settings, Zone, text::plural};
 
 use super::plot::{Mark, Plot};
@@ -18,7 +18,7 @@ use crate::{
 
 pub struct Trace<'a> {
     pub object: &'a Object,
-    /// The timeline, or what the schema refuses.
+    /// The timeline, or why the adapter could not decode the object.
     pub timeline: std::result::Result<Timeline, String>,
     range: Range,
     /// Those of its repeating entries.
@@ -116,7 +116,7 @@ impl ClockShift {
     }
 }
 
-/// The schedule, or what the schema refuses in it.
+/// The schedule, or why the adapter could not decode it.
 pub fn parse(object: &Object, settings: &Settings) -> std::result::Result<Schedule, String> {
     match (object.flaw(), object.schedule()) {
         (Some(flaw), _) => Err(format!("{}: {}", flaw.field, flaw.message)),
@@ -136,12 +136,15 @@ pub fn read_schedules(source: &Source, filter: Filter<'_>) -> Result<Vec<Object>
     }
 }
 
+/// The first finding for which the webhook would refuse a schedule.
+pub fn first_error(object: &Object, resolved: &Resolved) -> Option<Finding> {
+    let findings = resolved.config.judge(object, object.check(&resolved.settings));
+    findings.into_iter().find(|finding| finding.severity == Severity::Error)
+}
+
 /// Points to `lint` if any of these schedules has errors, though the adapter may serve it.
 pub fn note_errors<'a>(objects: impl IntoIterator<Item = &'a Object>, resolved: &Resolved) {
-    let mut faulty = objects.into_iter().filter(|object| {
-        let findings = resolved.config.judge(object, object.check(&resolved.settings));
-        findings.iter().any(|finding| finding.severity == Severity::Error)
-    });
+    let mut faulty = objects.into_iter().filter(|object| first_error(object, resolved).is_some());
     let Some(first) = faulty.next().map(full_name) else { return };
     let subject = match faulty.count() {
         0 => format!("{first} has"),
