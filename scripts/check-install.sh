@@ -8,6 +8,8 @@ repository=$PWD
 binaries=(kubectl-scaling scaling-webhook)
 # One folder for all four builds, so that the dependencies are compiled once.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target}
+# As in the workspace's profile, which a package does not carry.
+export CARGO_PROFILE_DEV_DEBUG=false
 
 scratch=$(mktemp -d)
 server=
@@ -65,7 +67,7 @@ check() {
   echo "Both binaries work when installed from $1."
 }
 
-cargo package --workspace --exclude scaling-tests --locked --no-verify --allow-dirty
+cargo package --workspace --exclude scaling-tests --locked --no-verify --allow-dirty --quiet
 id=$(cargo pkgid --locked -p kubectl-scaling)
 version=${id##*[#@]}
 
