@@ -184,6 +184,28 @@ fn changes_are_those_that_brute_force_finds() {
 }
 
 #[test]
+fn entries_that_hide_each_other_lose_no_change() {
+    let mut random = Rng::with_seed(8);
+    for (zone, from) in SHIFTS.into_iter().cycle().take(30) {
+        let from = instant(from);
+        let crowd = std::iter::repeat_with(|| random_entry(&mut random, zone, from));
+        let schedule =
+            entries(crowd.filter(|entry| entry["period"]["startTime"] != "bad").take(12).collect());
+        let changes: Vec<_> =
+            schedule.changes(from, from + TimeDelta::hours(6)).with_full_value().collect();
+        for at in (0..6 * 3600).step_by(29).map(|second| from + TimeDelta::seconds(second)) {
+            let (change, reading) =
+                (changes.iter().rfind(|it| it.at <= at).unwrap(), schedule.at(at).unwrap());
+            assert_eq!(
+                (change.value, change.full_value),
+                (Ok(reading.value), reading.full_value),
+                "{at}"
+            );
+        }
+    }
+}
+
+#[test]
 fn occurrences_are_cut_at_midnight() {
     let night =
         entries(json!([{"type": "Repeating", "value": 9, "durationMinutes": 480, "period": {

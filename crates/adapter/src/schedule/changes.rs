@@ -8,7 +8,7 @@ use std::{
 use chrono::TimeDelta;
 use scaling_types::Instant;
 
-use super::{Entry, Failure, MAX_VALUE, Schedule, Timing, served, span::shift};
+use super::{Entry, Failure, Schedule, Timing, served, span::shift};
 
 /// Repeating entries that change nothing for this long, DST included, never will.
 const QUIET_PERIOD: TimeDelta = TimeDelta::days(400);
@@ -33,8 +33,8 @@ pub struct Changes<'a> {
     until: Instant,
     /// When each entry must be read again, earliest first.
     events: BinaryHeap<Reverse<(Instant, usize)>>,
-    /// What each entry gives now: its value and its full value.
-    current: Vec<(i64, i64)>,
+    /// What each entry gave when it was last read, its full value, and when it is next due.
+    current: Vec<(i64, i64, Instant)>,
     values: BTreeSet<(i64, usize)>,
     full_values: BTreeSet<(i64, usize)>,
     failures: BTreeMap<usize, Failure>,
@@ -51,7 +51,7 @@ impl Schedule {
             schedule: self,
             until,
             events: (0..self.entries.len()).map(|index| Reverse((from, index))).collect(),
-            current: vec![(0, 0); self.entries.len()],
+            current: vec![(0, 0, from); self.entries.len()],
             values: BTreeSet::new(),
             full_values: BTreeSet::new(),
             failures: BTreeMap::new(),
@@ -64,20 +64,16 @@ impl Schedule {
     /// The first change after `now`, if there ever is one.
     pub fn next_change(&self, now: Instant) -> Option<Change> {
         let value = self.at(now).map(|reading| reading.value);
-        // No entry below the present value can cause its change, unless numbers wrap around.
-        let floor = value.ok().filter(|_| self.peak() <= MAX_VALUE).unwrap_or(0).max(1);
-        let matters = |entry: &Entry| entry.value >= floor || entry.can_fail();
         let mut from = now;
         for _ in 0..MAX_QUIET_PERIODS {
             let until = shift(from, QUIET_PERIOD);
-            let mut changes = self.changes(from, until);
-            changes.events.retain(|&Reverse((_, index))| matters(&self.entries[index]));
-            if let Some(Change { at, .. }) = changes.find(|change| change.value != value) {
-                return self.changes(at, at).next();
+            if let Some(change) = self.changes(from, until).find(|change| change.value != value) {
+                return Some(change);
             }
             let once = |entry: &&Entry| matches!(entry.timing, Timing::Once { .. });
-            let later =
-                self.entries.iter().filter(once).filter(|entry| value.is_ok() && matters(entry));
+            // An entry below the present value cannot change it.
+            let relevant = |entry: &&Entry| value.is_ok_and(|value| entry.value >= value.max(1));
+            let later = self.entries.iter().filter(once).filter(relevant);
             from = later.filter_map(|entry| entry.next_event(until, self.ramp)).min()?;
         }
         None
@@ -115,15 +111,25 @@ impl Changes<'_> {
             self.failures.insert(index, failure);
             Default::default()
         });
-        let (value, full_value) = self.current[index];
+        let (value, full_value, _) = self.current[index];
         self.values.remove(&(value, index));
         self.full_values.remove(&(full_value, index));
-        self.current[index] = (reading.value, reading.full_value);
+        let own_event = entry.next_event(now, ramp).filter(|&next| now < next);
+        let due =
+            own_event.unwrap_or(Instant::MAX_UTC).max(self.hidden_until(entry).unwrap_or(now));
+        self.current[index] = (reading.value, reading.full_value, due);
         self.values.insert((reading.value, index));
         self.full_values.insert((reading.full_value, index));
 
-        let next = entry.next_event(now, ramp).filter(|&next| now < next && next <= self.until);
-        self.events.extend(next.map(|next| Reverse((next, index))));
+        if due <= self.until && due < Instant::MAX_UTC {
+            self.events.push(Reverse((due, index)));
+        }
+    }
+
+    /// How long another entry holds at least this one's full value, so that its steps change nothing.
+    fn hidden_until(&self, entry: &Entry) -> Option<Instant> {
+        let &(largest, index) = self.values.last()?;
+        (entry.value <= largest && !entry.can_fail()).then(|| self.current[index].2)
     }
 }
 
