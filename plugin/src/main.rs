@@ -6,6 +6,7 @@ mod commands;
 mod error;
 mod files;
 mod output;
+mod schedules;
 mod settings;
 mod source;
 mod time;

@@ -8,13 +8,14 @@ mod usage;
 use scaling_types::Kind;
 
 use self::{report::Describer, usage::Comparer};
-use super::{forecast::metrics::uses_schedules, timeline::trace::read_schedules};
+use super::forecast::metrics::uses_schedules;
 use crate::{
     cli::Kubectl,
     cluster::MetricsApi,
     error::{Outcome, Result},
     files::FileArgs,
     output::{self, Format},
+    schedules::read_schedules,
     settings::SettingsArgs,
     source::{Access, Filter, Name, Source},
     time::ZoneArgs,

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     cluster::{Cluster, collection, escape},
-    commands::timeline::{trace, windows::WindowJson},
+    commands::timeline::windows::WindowJson,
+    schedules,
     settings::{Origin, Resolved},
     time::Clock,
 };
@@ -103,7 +104,7 @@ impl<'a> Describer<'a> {
 
     fn describe(&self, object: &'a Object) -> Description<'a> {
         let Resolved { settings, config, .. } = self.resolved;
-        let parsed = trace::parse(object, settings);
+        let parsed = schedules::parse(object, settings);
         let schedule = parsed.as_ref().ok();
         let reading = (parsed.as_ref().map_err(String::clone))
             .and_then(|schedule| schedule.at(self.clock.now).map_err(|it| it.to_string()));

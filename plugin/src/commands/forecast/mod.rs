@@ -14,12 +14,13 @@ use scaling_forecast::Model;
 use scaling_types::{GoDuration, Kind, text::plural};
 
 use self::{metrics::uses_schedules, prospect::Forecaster, schedules::Schedules};
-use super::{range::RangeArgs, timeline::trace::full_name};
+use super::range::RangeArgs;
 use crate::{
     cli::Kubectl,
     error::{Error, Outcome, Result},
     files::FileArgs,
     output::{self, Format},
+    schedules::full_name,
     settings::SettingsArgs,
     source::{Access, Filter, Item, Name, Source},
     time::ZoneArgs,

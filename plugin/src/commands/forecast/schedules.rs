@@ -9,9 +9,10 @@ use scaling_types::{Kind, Settings, text::quote};
 
 use super::metrics::ScheduleId;
 use crate::{
-    commands::timeline::trace::{self, Trace, full_name},
+    commands::timeline::trace::Trace,
     error::Result,
     output,
+    schedules::{self, full_name},
     settings::Resolved,
     source::{Access, Filter, Item, Source},
 };
@@ -48,7 +49,7 @@ impl Schedules {
             })?;
             forbidden.extend((access == Access::Forbidden).then_some(kind));
         }
-        trace::note_errors(&objects, resolved);
+        schedules::note_errors(&objects, resolved);
         Ok(Self { objects, forbidden })
     }
 
@@ -56,7 +57,7 @@ impl Schedules {
     pub fn trace(&self, resolved: &Resolved, range: Range) -> Result<Traces<'_>> {
         let traces = self.objects.iter().map(|object| {
             let trace = Trace::new(object, &resolved.settings, range)?;
-            Ok((ScheduleId::of(object), (trace, trace::first_error(object, resolved))))
+            Ok((ScheduleId::of(object), (trace, schedules::first_error(object, resolved))))
         });
         Ok(Traces { by_id: traces.collect::<Result<_>>()?, forbidden: &self.forbidden })
     }
@@ -79,7 +80,7 @@ impl<'a> Traces<'a> {
 
 fn crashes_adapter(object: &Object, settings: &Settings) -> bool {
     use Failure::{MissingDate, MissingPeriod};
-    trace::parse(object, settings).is_ok_and(|schedule| {
+    schedules::parse(object, settings).is_ok_and(|schedule| {
         let mut timings = schedule.entries().iter().map(|entry| entry.timing);
         timings.any(|timing| matches!(timing, Timing::Broken(MissingDate(_) | MissingPeriod(_))))
     })

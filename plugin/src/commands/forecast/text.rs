@@ -13,9 +13,10 @@ use super::{LOWER_BOUND, advice, prospect::Prospect};
 use crate::{
     commands::{
         range::caption,
-        timeline::{chart, plot::Plot, trace::full_name, windows::time_on},
+        timeline::{chart, plot::Plot, windows::time_on},
     },
     output::Table,
+    schedules::full_name,
     time::Clock,
 };
 

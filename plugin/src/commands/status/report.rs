@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
+use chrono::TimeDelta;
 use scaling_adapter::schedule::{Phase, Schedule};
-use scaling_rules::{Object, Severity};
-use scaling_types::{Instant, Kind, Settings, hpa::MetricIdentifier, text::plural};
+use scaling_rules::Object;
+use scaling_types::{Instant, Kind, Settings, hpa::MetricIdentifier};
 use serde::Serialize;
 
 use crate::{
     cluster::MetricsApi,
     error::Result,
     output,
+    schedules::{self, Faulty},
     settings::Resolved,
     source::{Access, Filter, Name, Source},
 };
@@ -44,9 +46,9 @@ pub(super) struct Row {
     /// `None` if the user may not list HPAs.
     pub hpas: Option<Vec<Hpa>>,
     #[serde(skip)]
-    pub window_seconds: i64,
+    pub window: Option<TimeDelta>,
     #[serde(skip)]
-    pub entries: usize,
+    pub entries: Option<usize>,
     #[serde(skip)]
     pub served: Option<String>,
 }
@@ -71,25 +73,13 @@ pub(super) type Id = (Kind, Option<String>, String);
 
 impl Query<'_> {
     pub fn run(&self, at: Instant) -> Result<Report> {
-        let Resolved { settings, config, .. } = self.resolved;
-        let (mut items, mut faulty) = (Vec::new(), Vec::new());
+        let settings = &self.resolved.settings;
+        let (mut items, mut faulty) = (Vec::new(), Faulty::default());
         self.source.each_schedule(self.filter, &mut |object| {
-            let findings = config.judge(&object, object.check(settings));
-            if findings.iter().any(|finding| finding.severity == Severity::Error) {
-                faulty.push(object.metadata.name.clone());
-            }
-            items.extend(Row::new(object, settings, at));
+            faulty.check(&object, self.resolved);
+            items.push(Row::new(object, settings, at));
         })?;
-        if let Some(first) = faulty.first() {
-            let subject = if faulty.len() == 1 {
-                format!("{first} has")
-            } else {
-                format!("{first} and {} have", plural(faulty.len() - 1, "other"))
-            };
-            output::note(format!(
-                "{subject} errors; `kubectl scaling lint` shows them and their fixes"
-            ));
-        }
+        faulty.note();
         items.sort_by(|a, b| (a.kind, &a.namespace, &a.name).cmp(&(b.kind, &b.namespace, &b.name)));
         if !items.is_empty()
             && let Some(users) = self.users()?
@@ -145,15 +135,15 @@ impl Query<'_> {
 }
 
 impl Row {
-    fn new(object: Object, settings: &Settings, at: Instant) -> Option<Self> {
-        let (schedule, _) = Schedule::parse(object.schedule()?, settings);
-        let reading = match object.flaw() {
-            Some(flaw) => Err(format!("{}: {}", flaw.field, flaw.message)),
-            None => schedule.at(at).map_err(|failure| failure.to_string()),
-        };
-        let next = if object.flaw().is_some() { None } else { schedule.next_change(at) };
-        let read = reading.as_ref().ok();
-        Some(Self {
+    fn new(object: Object, settings: &Settings, at: Instant) -> Self {
+        let parsed = schedules::parse(&object, settings);
+        let reading = parsed
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|it| it.at(at).map_err(|failure| failure.to_string()));
+        let (schedule, read) = (parsed.as_ref().ok(), reading.as_ref().ok());
+        let next = schedule.and_then(|it| it.next_change(at));
+        Self {
             kind: object.kind,
             namespace: object.metadata.namespace,
             name: object.metadata.name,
@@ -163,10 +153,10 @@ impl Row {
             next: next.map(|change| Next { at: change.at, value: change.value.ok() }),
             error: reading.err(),
             hpas: None,
-            window_seconds: schedule.window().num_seconds(),
-            entries: schedule.entries().len(),
+            window: schedule.map(Schedule::window).filter(|&window| window >= TimeDelta::zero()),
+            entries: schedule.map(|it| it.entries().len()),
             served: None,
-        })
+        }
     }
 
     pub fn id(&self) -> Id {

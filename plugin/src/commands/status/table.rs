@@ -1,6 +1,5 @@
 //! The report for people.
 
-use chrono::TimeDelta;
 use scaling_types::Kind;
 
 use super::report::{Hpa, Report, Row};
@@ -31,10 +30,8 @@ pub(super) fn build(report: &Report, clock: Clock, wide: bool) -> Table {
         }),
         (true, &next_at, &|row| Some(clock.show(row.next.as_ref()?.at))),
         (true, "IN", &|row| Some(rough(row.next.as_ref()?.at - report.at))),
-        (wide, "WINDOW", &|row| {
-            (row.window_seconds >= 0).then(|| rough(TimeDelta::seconds(row.window_seconds)))
-        }),
-        (wide, "ENTRIES", &|row| Some(row.entries.to_string())),
+        (wide, "WINDOW", &|row| row.window.map(rough)),
+        (wide, "ENTRIES", &|row| row.entries.map(|count| count.to_string())),
         (true, "HPAS", &|row| hpas(row, report, wide)),
         (has_errors, "ERROR", &|row| row.error.clone()),
     ];

@@ -15,7 +15,7 @@ use crate::{
     cli::Kubectl,
     error::{Outcome, Result},
     files::FileArgs,
-    output,
+    output, schedules,
     settings::SettingsArgs,
     source::{Filter, Name, Source},
     time::ZoneArgs,
@@ -61,13 +61,13 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
     let source = Source::open(&args.files, kubectl)?;
     let resolved = args.settings.resolve(source.cluster())?;
     let filter = Filter { names: &args.names, selector: kubectl.selector.as_ref() };
-    let objects = trace::read_schedules(&source, filter)?;
+    let objects = schedules::read_schedules(&source, filter)?;
     if objects.is_empty() {
         output::note("no schedules found");
     } else {
         resolved.note_doubts();
     }
-    trace::note_errors(&objects, &resolved);
+    schedules::note_errors(&objects, &resolved);
     let traces = objects.iter().map(|object| Trace::new(object, &resolved.settings, range));
     let traces = traces.collect::<Result<Vec<_>>>()?;
 

@@ -3,17 +3,16 @@
 use std::iter;
 
 use chrono::TimeDelta;
-use scaling_adapter::schedule::{Schedule, Timing};
+use scaling_adapter::schedule::Timing;
 use scaling_forecast::{Range, Timeline, Window};
-use scaling_rules::{Finding, Object, Severity};
-use scaling_types::{Instant, Settings, Zone, text::plural};
+use scaling_rules::Object;
+use scaling_types::{Instant, Settings, Zone};
 
 use super::plot::{Mark, Plot};
 use crate::{
     error::{Error, Result},
     output,
-    settings::Resolved,
-    source::{Filter, Source},
+    schedules::{full_name, parse},
 };
 
 pub struct Trace<'a> {
@@ -113,50 +112,5 @@ impl ClockShift {
                 by: zone.offset(at) - zone.offset(at - TimeDelta::seconds(1)),
             })
             .filter(|shift| !shift.by.is_zero())
-    }
-}
-
-/// The schedule, or why the adapter could not decode it.
-pub fn parse(object: &Object, settings: &Settings) -> std::result::Result<Schedule, String> {
-    match (object.flaw(), object.schedule()) {
-        (Some(flaw), _) => Err(format!("{}: {}", flaw.field, flaw.message)),
-        (None, Some(spec)) => Ok(Schedule::parse(spec, settings).0),
-        (None, None) => Err("this is not a schedule".to_owned()),
-    }
-}
-
-/// The schedules that `filter` selects, in order. Each name must be there.
-pub fn read_schedules(source: &Source, filter: Filter<'_>) -> Result<Vec<Object>> {
-    let mut objects = Vec::new();
-    source.each_schedule(filter, &mut |object| objects.push(object))?;
-    objects.sort_by_cached_key(|object| (object.kind, full_name(object)));
-    match filter.names.iter().find(|name| !objects.iter().any(|object| name.matches(object))) {
-        Some(name) => Err(source.not_found("schedule", name)),
-        None => Ok(objects),
-    }
-}
-
-/// The first finding for which the webhook would refuse a schedule.
-pub fn first_error(object: &Object, resolved: &Resolved) -> Option<Finding> {
-    let findings = resolved.config.judge(object, object.check(&resolved.settings));
-    findings.into_iter().find(|finding| finding.severity == Severity::Error)
-}
-
-/// Points to `lint` if any of these schedules has errors, though the adapter may serve it.
-pub fn note_errors<'a>(objects: impl IntoIterator<Item = &'a Object>, resolved: &Resolved) {
-    let mut faulty = objects.into_iter().filter(|object| first_error(object, resolved).is_some());
-    let Some(first) = faulty.next().map(full_name) else { return };
-    let subject = match faulty.count() {
-        0 => format!("{first} has"),
-        others => format!("{first} and {} have", plural(others, "other")),
-    };
-    output::note(format!("{subject} errors; `kubectl scaling lint` shows them and their fixes"));
-}
-
-/// `NAMESPACE/NAME`, or the name alone.
-pub fn full_name(object: &Object) -> String {
-    match &object.metadata.namespace {
-        Some(namespace) => format!("{namespace}/{}", object.metadata.name),
-        None => object.metadata.name.clone(),
     }
 }
