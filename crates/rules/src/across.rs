@@ -12,7 +12,12 @@ use scaling_types::{
     text::quote,
 };
 
-use crate::{Finding, MAX_METRICS, Object, hpa::source_path, rule, suggest::misspelt};
+use crate::{
+    FieldPath, Finding, Object,
+    hpa::{source_path, too_large},
+    rule,
+    suggest::misspelt,
+};
 
 /// How many names a missing schedule's is compared with.
 const MAX_CANDIDATES: usize = 200;
@@ -42,7 +47,7 @@ impl Surroundings {
 
     /// The findings for an HPA, which later HPAs are then compared with.
     pub fn check_hpa(&mut self, hpa: &Object) -> Vec<Finding> {
-        let Some(spec) = hpa.hpa().filter(|spec| spec.metrics.len() <= MAX_METRICS) else {
+        let Some(spec) = hpa.hpa().filter(|spec| too_large(&hpa.metadata, spec).is_none()) else {
             return Vec::new();
         };
         let annotations = Annotations::parse(&hpa.metadata.annotations);
@@ -89,7 +94,7 @@ impl Surroundings {
         (needed > max.into()).then(|| {
             Finding::new(
                 &rule::PEAK_EXCEEDS_MAX_REPLICAS,
-                crate::FieldPath::of("spec.maxReplicas"),
+                FieldPath::of("spec.maxReplicas"),
                 format!(
                     "{kind} {} peaks at {peak}, which at {per_pod} a pod needs {needed} replicas",
                     quote(name)

@@ -17,10 +17,10 @@ mod suggest;
 
 pub use config::{Config, ConfigError};
 pub use finding::{Finding, Severity};
-pub use hpa::{MAX_METRICS, promql_queries};
+pub use hpa::promql_queries;
 pub use object::{Object, Spec};
 pub use path::{FieldPath, Segment};
-pub use policy::{IGNORE_ANNOTATION, ratchet};
+pub use policy::ratchet;
 pub use rule::Rule;
 pub use schedule::MAX_ENTRIES;
 pub use suggest::misspelt;

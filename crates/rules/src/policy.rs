@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The annotation by which an object opts out of rules, whose ids have commas between them.
-pub const IGNORE_ANNOTATION: &str = "kubectl-scaling/ignore";
+const IGNORE_ANNOTATION: &str = "kubectl-scaling/ignore";
 /// More than there are rules.
 const MAX_IGNORED: usize = 100;
 

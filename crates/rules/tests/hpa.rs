@@ -54,6 +54,13 @@ fn a_stale_annotation_does_not_refuse_another_adapters_metric() {
 }
 
 #[test]
+fn annotations_are_limited_as_by_the_api_server() {
+    let with = |bytes: usize| findings(&hpa(json!({"a": "b".repeat(bytes - 1)}), json!([])));
+    assert_eq!(with(256 << 10), []);
+    assert_eq!(ids(&with((256 << 10) + 1)), ["schema-violation"]);
+}
+
+#[test]
 fn no_finding_repeats_a_secret() {
     let annotations = json!({
         "metric-config.external.a.influxdb/token": "hunter2",

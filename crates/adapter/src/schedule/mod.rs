@@ -111,11 +111,6 @@ impl Schedule {
         Ok(Reading { value: served(total.value), ..total })
     }
 
-    /// The largest value that any entry ever gives.
-    pub fn peak(&self) -> i64 {
-        self.entries.iter().map(|entry| entry.value).fold(0, i64::max)
-    }
-
     fn check_window(&self) -> Result<(), Failure> {
         if self.ramp.window < TimeDelta::zero() { Err(Failure::NegativeWindow) } else { Ok(()) }
     }

@@ -13,19 +13,41 @@ use scaling_types::{Metadata, hpa::HpaSpec};
 use crate::{FieldPath, Finding, Object, rule};
 
 /// The most metrics on an HPA that uses the adapter.
-pub const MAX_METRICS: usize = 500;
+const MAX_METRICS: usize = 500;
+/// The API server's own limit, on keys and values together.
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
-pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
-    let annotations = Annotations::parse(&metadata.annotations);
-    let count = spec.metrics.len();
-    if count > MAX_METRICS && annotations.groups().next().is_some() {
-        return vec![Finding::new(
+/// The refusal of an HPA that is too large to check. Its metrics may share one annotation, so work grows with both.
+pub(crate) fn too_large(metadata: &Metadata, spec: &HpaSpec) -> Option<Finding> {
+    let (count, annotations) = (spec.metrics.len(), &metadata.annotations);
+    if count > MAX_METRICS && annotations.keys().any(|key| key.starts_with(PREFIX)) {
+        let message = format!("has {count} metrics, and at most {MAX_METRICS} are checked");
+        let help = "combine metrics in one query, or remove some";
+        return Some(Finding::new(
             &rule::TOO_MANY_METRICS,
             FieldPath::of("spec.metrics"),
-            format!("has {count} metrics, and at most {MAX_METRICS} are checked"),
-            "combine metrics in one query, or remove some",
-        )];
+            message,
+            help,
+        ));
     }
+    let bytes: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+    (bytes > MAX_ANNOTATION_BYTES).then(|| {
+        let message =
+            format!("has {bytes} bytes, and the API server takes at most {MAX_ANNOTATION_BYTES}");
+        Finding::new(
+            &rule::SCHEMA_VIOLATION,
+            FieldPath::of("metadata.annotations"),
+            message,
+            "shorten or remove some",
+        )
+    })
+}
+
+pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
+    if let Some(refusal) = too_large(metadata, spec) {
+        return vec![refusal];
+    }
+    let annotations = Annotations::parse(&metadata.annotations);
     let metrics = Metric::read_all(spec, &annotations);
 
     let (mut findings, misaddressed) = addressing::check(&annotations, &metrics);
@@ -43,7 +65,7 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
 
 /// The PromQL queries of an HPA that are whole enough for a parser, each with its field.
 pub fn promql_queries(object: &Object) -> Vec<(FieldPath, String)> {
-    let Some(spec) = object.hpa().filter(|spec| spec.metrics.len() <= MAX_METRICS) else {
+    let Some(spec) = object.hpa().filter(|spec| too_large(&object.metadata, spec).is_none()) else {
         return Vec::new();
     };
     let annotations = Annotations::parse(&object.metadata.annotations);
