@@ -11,6 +11,9 @@ use crate::{
     shape::{self, Faults},
 };
 
+/// A faulty spec becomes a tree of some hundred times its size, and the webhook has little memory.
+const MAX_REPAIRED_BYTES: usize = 64 << 10;
+
 /// An object that the rules apply to.
 #[derive(Debug, Clone)]
 pub struct Object {
@@ -37,8 +40,19 @@ impl Object {
     /// Reads an object from the API server. Unknown fields are fine: its schema may be newer than ours.
     pub fn stored(kind: Kind, metadata: Metadata, spec: Option<&RawValue>) -> Self {
         let text = spec.map_or("null", RawValue::get);
-        if let Ok(spec) = Spec::read(kind, &mut serde_json::Deserializer::from_str(text)) {
-            return Self { kind, metadata, spec, faults: Box::default() };
+        let read = match hpa::too_long(kind, text) {
+            Some(refusal) => Err(refusal),
+            None => Spec::read(kind, &mut serde_json::Deserializer::from_str(text))
+                .map_err(|error| unreadable("spec", &error)),
+        };
+        match read {
+            Ok(spec) => return Self { kind, metadata, spec, faults: Box::default() },
+            Err(refusal) if text.len() > MAX_REPAIRED_BYTES => {
+                let faults =
+                    Box::new(Faults { findings: vec![refusal.clone()], mistyped: Some(refusal) });
+                return Self { kind, metadata, spec: Spec::empty(kind), faults };
+            }
+            Err(_) => {}
         }
         let spec: Value = serde_json::from_str(text).unwrap_or_default();
         let mut object = Self::manifest(kind, json!({"metadata": {}, "spec": spec}));
@@ -49,26 +63,14 @@ impl Object {
     /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
     pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
         let mut faults = Box::new(shape::repair(kind, &mut manifest));
-        let mut unreadable = |field, error: serde_json::Error| {
-            let help = "compare it with `kubectl explain`";
-            faults.findings.push(Finding::new(
-                &rule::SCHEMA_VIOLATION,
-                FieldPath::of(field),
-                error.to_string(),
-                help,
-            ));
-        };
+
         let metadata = Metadata::deserialize(&manifest["metadata"]).unwrap_or_else(|error| {
-            unreadable("metadata", error);
+            faults.findings.push(unreadable("metadata", &error));
             Metadata::default()
         });
         let spec = Spec::read(kind, &manifest["spec"]).unwrap_or_else(|error| {
-            unreadable("spec", error);
-            if kind.is_schedule() {
-                Spec::Schedule(ScheduleSpec::default())
-            } else {
-                Spec::Hpa(Box::default())
-            }
+            faults.findings.push(unreadable("spec", &error));
+            Spec::empty(kind)
         });
         Self { kind, metadata, spec, faults }
     }
@@ -85,11 +87,10 @@ impl Object {
 
     /// The first fault that makes [`Object::spec`] other than what the adapter or the HPA controller would see.
     pub fn flaw(&self) -> Option<&Finding> {
-        if self.kind.is_schedule() {
-            self.faults.mistyped.as_ref()
-        } else {
-            self.violations().next()
-        }
+        self.faults
+            .mistyped
+            .as_ref()
+            .or_else(|| self.violations().next().filter(|_| !self.kind.is_schedule()))
     }
 
     fn violations(&self) -> impl Iterator<Item = &Finding> {
@@ -126,7 +127,25 @@ fn ancestry(path: &[Segment]) -> impl Iterator<Item = &[Segment]> {
     (1..=path.len()).map(|length| &path[..length])
 }
 
+fn unreadable(field: &'static str, error: &serde_json::Error) -> Finding {
+    let message = format!("cannot be read: {:.200}", error.to_string());
+    Finding::new(
+        &rule::SCHEMA_VIOLATION,
+        FieldPath::of(field),
+        message,
+        "compare it with `kubectl explain`",
+    )
+}
+
 impl Spec {
+    fn empty(kind: Kind) -> Self {
+        if kind.is_schedule() {
+            Self::Schedule(ScheduleSpec::default())
+        } else {
+            Self::Hpa(Box::default())
+        }
+    }
+
     fn read<'de, D: Deserializer<'de>>(kind: Kind, spec: D) -> Result<Self, D::Error> {
         if kind.is_schedule() {
             Deserialize::deserialize(spec).map(Self::Schedule)

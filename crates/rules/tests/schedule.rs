@@ -5,7 +5,7 @@ mod support;
 use chrono::TimeDelta;
 use scaling_adapter::schedule::Schedule;
 use scaling_rules::{MAX_ENTRIES, Object};
-use scaling_types::{Instant, Settings, schedule::Day};
+use scaling_types::{Instant, Kind, Settings, schedule::Day};
 use serde_json::{Value, json};
 use support::{findings, ids, schedule, yaml};
 
@@ -107,6 +107,21 @@ fn the_limit_on_entries_hides_no_crash() {
     assert_eq!(findings(&of(&entries)), []);
     entries.push(json!({"type": "OneTime", "value": 1}));
     assert_eq!(ids(&findings(&of(&entries))), ["too-many-entries", "missing-date"]);
+    assert_eq!(findings(&of(&entries))[1].field.to_string(), "spec.schedules[5000].date");
+}
+
+#[test]
+fn findings_do_not_grow_with_a_huge_object() {
+    let stored = |kind, list: &str, item: &str| {
+        let spec = format!(r#"{{"{list}": [{}]}}"#, vec![item; 400_000].join(","));
+        let spec = serde_json::value::RawValue::from_string(spec).unwrap();
+        findings(&Object::stored(kind, Default::default(), Some(&spec)))
+    };
+    let dateless = stored(Kind::ScalingSchedule, "schedules", r#"{"type": "OneTime", "value": 1}"#);
+    assert_eq!(dateless.len(), MAX_ENTRIES + 1);
+    assert_eq!(ids(&stored(Kind::ScalingSchedule, "schedules", "{}")), ["schema-violation"]);
+    assert_eq!(ids(&stored(Kind::HorizontalPodAutoscaler, "metrics", "{}")), ["too-many-metrics"]);
+    assert_eq!(findings(&of(&vec![json!({}); 50_000])).len(), 10_000);
 }
 
 #[test]

@@ -7,8 +7,10 @@ mod metrics;
 mod problems;
 mod promql;
 
+use std::fmt::Display;
+
 use scaling_adapter::hpa::{Annotations, Metric, PREFIX, Setting};
-use scaling_types::{Metadata, hpa::HpaSpec};
+use scaling_types::{Kind, Metadata, hpa::HpaSpec};
 
 use crate::{FieldPath, Finding, Object, rule};
 
@@ -17,20 +19,31 @@ const MAX_METRICS: usize = 500;
 /// The API server's own limit, on keys and values together.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
+/// Over a kilobyte for each of the most metrics.
+const MAX_SPEC_BYTES: usize = 1 << 20;
+
+/// The refusal of an HPA's spec that is not worth the memory to read.
+pub(crate) fn too_long(kind: Kind, spec: &str) -> Option<Finding> {
+    (!kind.is_schedule() && spec.len() > MAX_SPEC_BYTES).then(|| too_many_metrics("over 1 MiB of"))
+}
+
+fn too_many_metrics(amount: impl Display) -> Finding {
+    let message = format!("has {amount} metrics, and at most {MAX_METRICS} are checked");
+    Finding::new(
+        &rule::TOO_MANY_METRICS,
+        FieldPath::of("spec.metrics"),
+        message,
+        "combine metrics in one query, or remove some",
+    )
+}
+
 /// The refusal of an HPA that is too large to check. Its metrics may share one annotation, so work grows with both.
 pub(crate) fn too_large(metadata: &Metadata, spec: &HpaSpec) -> Option<Finding> {
-    let (count, annotations) = (spec.metrics.len(), &metadata.annotations);
-    if count > MAX_METRICS && annotations.keys().any(|key| key.starts_with(PREFIX)) {
-        let message = format!("has {count} metrics, and at most {MAX_METRICS} are checked");
-        let help = "combine metrics in one query, or remove some";
-        return Some(Finding::new(
-            &rule::TOO_MANY_METRICS,
-            FieldPath::of("spec.metrics"),
-            message,
-            help,
-        ));
+    if spec.metrics.len() > MAX_METRICS {
+        return Some(too_many_metrics(spec.metrics.len()));
     }
-    let bytes: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+    let bytes: usize =
+        metadata.annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
     (bytes > MAX_ANNOTATION_BYTES).then(|| {
         let message =
             format!("has {bytes} bytes, and the API server takes at most {MAX_ANNOTATION_BYTES}");

@@ -5,7 +5,7 @@ mod midnight;
 mod span;
 mod split;
 
-use scaling_adapter::schedule::{ProblemKind, Schedule};
+use scaling_adapter::schedule::{Problem, ProblemKind, Schedule};
 use scaling_types::{Settings, schedule::ScheduleSpec};
 
 use crate::{FieldPath, Finding, rule};
@@ -14,23 +14,35 @@ use crate::{FieldPath, Finding, rule};
 pub const MAX_ENTRIES: usize = 5000;
 
 pub(crate) fn check(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
-    let (schedule, mut problems) = Schedule::parse(spec, settings);
-    let count = spec.schedules.len();
-    if count > MAX_ENTRIES {
-        // The limit can be lowered to a warning, which must not let a crash through.
-        problems.retain(|problem| problem.kind == ProblemKind::Missing);
-        let mut findings = fields::check(&problems, settings);
-        findings.push(Finding::new(
-            &rule::TOO_MANY_ENTRIES,
-            FieldPath::of("spec.schedules"),
-            format!("has {count} entries, and at most {MAX_ENTRIES} are checked"),
-            "remove expired entries, or split the schedule",
-        ));
-        return findings;
+    if spec.schedules.len() > MAX_ENTRIES {
+        return too_many_entries(spec, settings);
     }
+    let (schedule, problems) = Schedule::parse(spec, settings);
     let mut findings = fields::check(&problems, settings);
     findings.extend(span::check(&schedule, &problems));
     findings.extend(midnight::check(&schedule));
+    findings
+}
+
+/// The limit can be lowered to a warning, which must not let a crash through.
+fn too_many_entries(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
+    // One at a time, so that memory does not grow with the entries.
+    let problems = spec.schedules.iter().enumerate().flat_map(|(index, entry)| {
+        let alone = ScheduleSpec { schedules: vec![entry.clone()], ..ScheduleSpec::default() };
+        Schedule::parse(&alone, settings)
+            .1
+            .into_iter()
+            .map(move |problem| Problem { entry: Some(index), ..problem })
+    });
+    let crashes: Vec<_> =
+        problems.filter(|problem| problem.kind == ProblemKind::Missing).take(MAX_ENTRIES).collect();
+    let mut findings = fields::check(&crashes, settings);
+    findings.push(Finding::new(
+        &rule::TOO_MANY_ENTRIES,
+        FieldPath::of("spec.schedules"),
+        format!("has {} entries, and at most {MAX_ENTRIES} are checked", spec.schedules.len()),
+        "remove expired entries, or split the schedule",
+    ));
     findings
 }
 

@@ -15,6 +15,9 @@ use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
+/// Past so many faults in one object, the rest of a list is dropped unseen.
+const MAX_FAULTS: usize = 10_000;
+
 /// Reports each fault, and removes it or puts a neutral value in its place.
 pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> Faults {
     let mut walker = Walker::default();
@@ -40,6 +43,9 @@ struct Walker {
 
 impl Walker {
     fn report(&mut self, rule: &'static rule::Rule, message: String, help: String) {
+        if self.faults.findings.len() >= MAX_FAULTS {
+            return;
+        }
         let field = self.path.iter().cloned().collect();
         self.faults.findings.push(Finding::new(rule, field, &message, help).about(message));
     }
@@ -75,11 +81,19 @@ impl Walker {
             }
             (Shape::Quantity, quantity) if Quantity::deserialize(&*quantity).is_ok() => {}
             (Shape::List(item), Value::Array(items)) => {
-                for (index, value) in items.iter_mut().enumerate() {
-                    self.within(Segment::Index(index), |walker| {
+                let mut seen = 0;
+                while let Some(value) =
+                    items.get_mut(seen).filter(|_| self.faults.findings.len() < MAX_FAULTS)
+                {
+                    self.within(Segment::Index(seen), |walker| {
                         walker.visit_or_replace(*item, value)
                     });
+                    seen += 1;
                 }
+                if seen < items.len() && self.faults.mistyped.is_none() {
+                    self.faults.mistyped = self.faults.findings.last().cloned();
+                }
+                items.truncate(seen);
             }
             (Shape::TextMap, Value::Object(map)) => self.visit_text_map(map),
             (Shape::Struct(fields), Value::Object(map)) => self.visit_struct(fields, map),
