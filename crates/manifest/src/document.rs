@@ -15,12 +15,16 @@ const MAX_EXPANSION: usize = 1_000_000;
 const MAX_MESSAGE_CHARS: usize = 200;
 
 pub(crate) fn parse_all(text: &str) -> impl Iterator<Item = (Range<usize>, Parsed)> {
-    split(text).flat_map(move |range| {
-        let source = &text[range.clone()];
-        let within = move |part: Range<usize>| range.start + part.start..range.start + part.end;
-        let documents =
-            json_stream(source).unwrap_or_else(|| vec![(0..source.len(), yaml(source))]);
-        documents.into_iter().map(move |(part, parsed)| (within(part), parsed))
+    split(text).flat_map(move |mut rest| {
+        iter::from_fn(move || {
+            let source =
+                Some(&text[rest.clone()]).filter(|source| !source.trim_ascii().is_empty())?;
+            // YAML in flow style also starts with a brace, and its parser has the better messages.
+            let (length, parsed) =
+                leading_json(source).unwrap_or_else(|| (source.len(), yaml(source)));
+            rest.start += length;
+            Some((rest.start - length..rest.start, parsed))
+        })
     })
 }
 
@@ -40,26 +44,14 @@ fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
         .map(move |end| std::mem::replace(&mut start, end + 3)..end)
 }
 
-/// `None` unless the first value is JSON: YAML in flow style also starts with a brace.
-fn json_stream(source: &str) -> Option<Vec<(Range<usize>, Parsed)>> {
-    if !source.trim_start().starts_with('{') {
+/// The JSON object that `source` starts with, and its length. More of them may follow.
+fn leading_json(source: &str) -> Option<(usize, Parsed)> {
+    if !source.trim_ascii_start().starts_with('{') {
         return None;
     }
     let mut stream = serde_json::Deserializer::from_str(source).into_iter::<Value>();
-    let mut documents = Vec::new();
-    loop {
-        let start = stream.byte_offset();
-        match stream.next() {
-            None => return Some(documents),
-            Some(Ok(value)) => documents.push((start..stream.byte_offset(), Ok(value))),
-            Some(Err(_)) if documents.is_empty() => return None,
-            Some(Err(_)) => {
-                // What is left may be a comment. If not, the YAML parser says what is wrong with it.
-                documents.push((start..source.len(), yaml(&source[start..])));
-                return Some(documents);
-            }
-        }
-    }
+    let value = stream.next()?.ok()?;
+    Some((stream.byte_offset(), Ok(value)))
 }
 
 fn yaml(source: &str) -> Parsed {
