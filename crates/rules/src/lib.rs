@@ -17,7 +17,7 @@ mod suggest;
 
 pub use config::{Config, ConfigError};
 pub use finding::{Finding, Severity};
-pub use hpa::promql_queries;
+pub use hpa::{MAX_METRICS, promql_queries};
 pub use object::{Object, Spec};
 pub use path::{FieldPath, Segment};
 pub use policy::ratchet;

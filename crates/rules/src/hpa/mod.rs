@@ -14,8 +14,8 @@ use scaling_types::{Kind, Metadata, hpa::HpaSpec};
 
 use crate::{FieldPath, Finding, Object, rule};
 
-/// The most metrics on an HPA that uses the adapter.
-const MAX_METRICS: usize = 500;
+/// The most metrics on an HPA.
+pub const MAX_METRICS: usize = 500;
 /// The API server's own limit, on keys and values together.
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
