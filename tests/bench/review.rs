@@ -1,9 +1,12 @@
 //! The server's CPU for one review over TLS, against OPA.
 
-use std::thread;
+use std::{
+    io::{BufRead, Read, Write},
+    thread,
+};
 
 use scaling_tests::{
-    Process, Run, Scratch, Webhook, free_port, http, pki::Authority, repository, tools,
+    Process, Run, Scratch, Webhook, free_port, http, pki::Authority, repository, tls, tools,
 };
 use serde_json::Value;
 
@@ -19,7 +22,8 @@ const ROUND_SECONDS: f64 = 1.5;
 
 struct Server {
     process: Process,
-    url: String,
+    port: u16,
+    path: &'static str,
     ca: String,
     _files: Scratch,
 }
@@ -57,12 +61,12 @@ fn compare<const N: usize>(servers: [Server; N], bodies: &[String]) -> [Cost; N]
         assert!(
             bodies.iter().all(|body| server.allows(body)),
             "{} refuses a valid object",
-            server.url
+            server.path
         );
         assert!(
             !workload::faulty("shop").iter().any(|it| server.allows(&workload::review(it))),
             "{} misses a fault",
-            server.url
+            server.path
         );
     }
     let mut rounds = [(); N].map(|()| Vec::new());
@@ -81,7 +85,7 @@ fn compare<const N: usize>(servers: [Server; N], bodies: &[String]) -> [Cost; N]
 impl Server {
     fn ours() -> Self {
         let Webhook { process, url, ca, scratch, .. } = Webhook::start(&[]);
-        Self { process, url: format!("{url}/validate"), ca, _files: scratch }
+        Self { process, port: tls::port(&url), path: "/validate", ca, _files: scratch }
     }
 
     fn opa() -> Self {
@@ -100,35 +104,48 @@ impl Server {
         process.wait_until("opa", || {
             http::client(&ca).get(format!("https://{address}/health")).call().is_ok()
         });
-        Self { process, url: format!("https://{address}/v0/data/main/review"), ca, _files: files }
+        Self { process, port: tls::port(&address), path: "/v0/data/main/review", ca, _files: files }
     }
 
-    fn post(&self, client: &ureq::Agent, body: &str) -> Vec<u8> {
-        let mut response =
-            client.post(&self.url).content_type("application/json").send(body).unwrap();
-        assert!(response.status().is_success());
-        response.body_mut().read_to_vec().unwrap()
+    fn connect(&self) -> tls::Connection {
+        let connection = tls::connect(self.port, "127.0.0.1", &self.ca, "http/1.1").unwrap();
+        connection.sock.set_nodelay(true).unwrap();
+        connection
+    }
+
+    /// In one write, as from an API server. ureq would send the head apart, and wake the server twice.
+    fn post(&self, connection: &mut tls::Connection, body: &str) -> Vec<u8> {
+        let request = tls::post_head(self.path, body.len()) + body;
+        connection.write_all(request.as_bytes()).unwrap();
+        let head: Vec<String> =
+            connection.lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        assert_eq!(head[0], "HTTP/1.1 200 OK");
+        let mut headers = head.iter().filter_map(|line| line.split_once(": "));
+        let (_, length) =
+            headers.find(|(name, _)| name.eq_ignore_ascii_case("content-length")).unwrap();
+        let mut answer = vec![0; length.parse().unwrap()];
+        connection.read_exact(&mut answer).unwrap();
+        answer
     }
 
     fn allows(&self, body: &str) -> bool {
-        let answer: Value =
-            serde_json::from_slice(&self.post(&http::client(&self.ca), body)).unwrap();
+        let answer: Value = serde_json::from_slice(&self.post(&mut self.connect(), body)).unwrap();
         answer["response"]["allowed"].as_bool().unwrap()
     }
 
     fn seconds_per_review(&self, bodies: &[String]) -> f64 {
         const BATCH: usize = 200;
-        let clients = [(); CONNECTIONS].map(|()| http::client(&self.ca));
+        let mut connections = [(); CONNECTIONS].map(|()| self.connect());
         let (start, mut reviews) = (measure::server(self.process.id()).seconds, 0);
         loop {
             thread::scope(|scope| {
-                for client in &clients {
+                for connection in &mut connections {
                     scope.spawn(|| {
                         bodies
                             .iter()
                             .cycle()
                             .take(BATCH)
-                            .for_each(|body| drop(self.post(client, body)))
+                            .for_each(|body| drop(self.post(connection, body)))
                     });
                 }
             });

@@ -1,15 +1,15 @@
 //! `status -A`, against merely fetching the same list.
 
-use scaling_tests::Cluster;
+use scaling_tests::{Cluster, Run, binaries};
 
 use crate::{measure, workload};
 
 pub fn run() {
     println!(
-        "| Schedules | `status -A` | `kubectl get --raw` | `kubectl get -o json` | Time against raw |\n| --- | --- | --- | --- | --- |"
+        "| Schedules | `kubectl scaling status -A` | The plugin alone | `kubectl get --raw` | `kubectl get -o json` | Time against raw |\n| --- | --- | --- | --- | --- | --- |"
     );
     let (cluster, mut stored) = (Cluster::start(), 0);
-    for (count, rounds) in [(5000, 7), (50_000, 1)] {
+    for (count, rounds) in [(5000, 7), (50_000, 3)] {
         cluster.create_all((stored..count).map(|number| workload::schedule("default", number, 5)));
         stored = count;
         let table = cluster.scaling("status -A --no-headers").success().stdout;
@@ -19,12 +19,18 @@ pub fn run() {
             rounds,
             [
                 &|| cluster.scaling("status -A"),
+                // A process keeps its peak memory across exec, so kubectl's own hides ours.
+                &|| {
+                    Run::new(binaries::plugin())
+                        .words("status -A")
+                        .env("KUBECONFIG", cluster.kubeconfig())
+                },
                 &|| cluster.kubectl("get --raw /apis/zalando.org/v1/scalingschedules"),
                 &|| cluster.kubectl("get scalingschedules -A -o json"),
             ],
         );
         let cells =
             costs.map(|cost| format!("{:.2} s, {:.0} MiB", cost.seconds, cost.mib)).join(" | ");
-        println!("| {count} | {cells} | {:.2} |", costs[0].seconds / costs[1].seconds);
+        println!("| {count} | {cells} | {:.2} |", costs[0].seconds / costs[2].seconds);
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use scaling_tests::{Run, Scratch, Webhook, binaries, eventually, http, pki::Authority};
+use scaling_tests::{Run, Scratch, Webhook, binaries, eventually, http, pki::Authority, tls};
 
-use crate::support::{metric, scrape, tls};
+use crate::support::{metric, scrape};
 
 fn write(webhook: &Webhook, cert: &str, key: &str) {
     webhook.scratch.write("tls.crt", cert);

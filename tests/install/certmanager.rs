@@ -1,9 +1,9 @@
 //! The recommended install, through renewals, a lost replica and an outage.
 
-use scaling_tests::eventually;
+use scaling_tests::{eventually, tls};
 use serde_json::json;
 
-use crate::support::{Install, Rendered, cert_manager, decoded, metric, objects, tls, under_load};
+use crate::support::{Install, Rendered, cert_manager, decoded, metric, objects, under_load};
 
 /// Has the kubelet update the replicas' files, and waits until they serve what is in the Secret.
 fn deliver_certificate(install: &Install) {

@@ -1,10 +1,10 @@
 //! `kubectl scaling doctor`, on an install that is broken in one way after another.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_tests::{Cluster, Process, eventually, pki::Authority};
+use scaling_tests::{Cluster, Process, eventually, pki::Authority, tls};
 use serde_json::{Value, json};
 
-use crate::support::{Install, Rendered, cert_manager, items, text, tls};
+use crate::support::{Install, Rendered, cert_manager, items, text};
 
 const VALIDATING: &str = "validatingwebhookconfiguration/scaling-webhook";
 const MUTATING: &str = "mutatingwebhookconfiguration/scaling-webhook";

@@ -6,9 +6,9 @@ use std::{
     time::Duration,
 };
 
-use scaling_tests::{Run, Webhook, eventually, http};
+use scaling_tests::{Run, Webhook, eventually, http, tls};
 
-use crate::support::{metric, objects, scrape, tls};
+use crate::support::{metric, objects, scrape};
 
 const MIB: usize = 1 << 20;
 
@@ -23,8 +23,7 @@ fn padded_review(size: usize) -> String {
 }
 
 fn head(length: usize) -> String {
-    let headers = "Host: webhook\r\nContent-Type: application/json";
-    format!("POST /validate?timeout=5s HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n")
+    tls::post_head("/validate?timeout=5s", length)
 }
 
 fn request() -> String {

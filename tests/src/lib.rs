@@ -9,6 +9,7 @@ pub mod http;
 pub mod pki;
 mod process;
 mod run;
+pub mod tls;
 pub mod tools;
 mod wait;
 mod webhook;

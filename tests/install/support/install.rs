@@ -1,10 +1,10 @@
 //! An install on a control plane of its own.
 
-use scaling_tests::{Cluster, Output, eventually};
+use scaling_tests::{Cluster, Output, eventually, tls};
 use serde_json::{Value, json};
 
 use super::{
-    Rendered, cert_manager, decoded, items, kubelet::Pod, objects, service::Service, text, tls,
+    Rendered, cert_manager, decoded, items, kubelet::Pod, objects, service::Service, text,
 };
 
 pub struct Install {

@@ -9,11 +9,11 @@ use std::{
     time::Duration,
 };
 
-use scaling_tests::{eventually, http};
+use scaling_tests::{eventually, http, tls};
 use serde_json::Value;
 use ureq::Agent;
 
-use super::{Install, decoded, metric, objects, tls};
+use super::{Install, decoded, metric, objects};
 
 const WRITERS: usize = 4;
 const PAUSE: Duration = Duration::from_millis(40);

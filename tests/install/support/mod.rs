@@ -8,7 +8,6 @@ mod load;
 pub mod objects;
 mod rendered;
 mod service;
-pub mod tls;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use scaling_tests::{Cluster, http};

@@ -69,13 +69,13 @@ impl Admission {
     }
 
     pub fn review(&self, route: Route, body: &[u8]) -> Result<Outcome, NotAReview> {
-        let request = Request::parse(body)?;
+        let mut request = Request::parse(body)?;
         let kind = request.checked_kind();
-        let mut response = Response::allow(&request.uid);
+        let mut response = Response::allow(request.uid.clone());
         let (mut verdict, mut findings) = (Verdict::Allowed, Vec::new());
         match (route, kind) {
             (Route::Validate, Some(kind)) => {
-                findings = validate::findings(kind, &request, &self.config, &self.settings);
+                findings = validate::findings(kind, &mut request, &self.config, &self.settings);
                 response.explain(kind, request.name(), &findings);
                 verdict = match findings.iter().map(|finding| finding.severity).min() {
                     Some(Severity::Error) => Verdict::Denied,

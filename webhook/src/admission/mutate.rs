@@ -30,7 +30,7 @@ impl Defaulter {
 
     pub fn patch(&self, request: &Request<'_>) -> Option<&str> {
         // serde would also read a struct from a list, to which the patch does not apply.
-        let spec = request.object()?.spec.filter(|spec| spec.get().starts_with('{'))?;
+        let spec = request.object.as_ref()?.spec.filter(|spec| spec.get().starts_with('{'))?;
         let window: Window = serde_json::from_str(spec.get()).ok()?;
         if window.scaling_window_duration_minutes.is_some() {
             return None;

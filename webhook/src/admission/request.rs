@@ -6,7 +6,10 @@ use std::borrow::Cow;
 
 use scaling_rules::Finding;
 use scaling_types::{Kind, Metadata};
-use serde::{Deserialize, de::Error};
+use serde::{
+    Deserialize,
+    de::{Error, IgnoredAny},
+};
 use serde_json::value::RawValue;
 
 use super::Report;
@@ -19,14 +22,14 @@ const MAX_NAME_CHARS: usize = 256;
 pub struct NotAReview(serde_json::Error);
 
 #[derive(Deserialize)]
-struct Review<'a> {
+struct Review<'a, Object> {
     #[serde(borrow)]
-    request: Request<'a>,
+    request: Request<'a, Object>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Request<'a> {
+pub struct Request<'a, Object = Body<'a>> {
     #[serde(borrow)]
     pub uid: Cow<'a, str>,
     #[serde(borrow)]
@@ -38,8 +41,8 @@ pub struct Request<'a> {
     dry_run: Option<bool>,
     #[serde(borrow)]
     user_info: Option<&'a RawValue>,
-    #[serde(borrow)]
-    object: Option<&'a RawValue>,
+    /// Absent also if it cannot be read.
+    pub object: Option<Object>,
     #[serde(borrow)]
     old_object: Option<&'a RawValue>,
 }
@@ -79,12 +82,32 @@ struct User {
 
 impl<'a> Request<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, NotAReview> {
-        let Review { request } = serde_json::from_slice(body).map_err(NotAReview)?;
+        let request = match serde_json::from_slice(body) {
+            Ok(Review { request }) => request,
+            Err(_) => Self::parse_without_object(body)?,
+        };
         // An answer without a uid counts as a failed call, which can admit the object.
         if request.uid.is_empty() {
             return Err(NotAReview(Error::missing_field("uid")));
         }
         Ok(request)
+    }
+
+    /// An object that cannot be read still gets an answer.
+    fn parse_without_object(body: &'a [u8]) -> Result<Self, NotAReview> {
+        let Review::<IgnoredAny> { request } = serde_json::from_slice(body).map_err(NotAReview)?;
+        Ok(Self {
+            uid: request.uid,
+            kind: request.kind,
+            operation: request.operation,
+            sub_resource: request.sub_resource,
+            name: request.name,
+            namespace: request.namespace,
+            dry_run: request.dry_run,
+            user_info: request.user_info,
+            object: None,
+            old_object: request.old_object,
+        })
     }
 
     /// The kind, if this request writes the spec of an object that we have rules for.
@@ -97,10 +120,6 @@ impl<'a> Request<'a> {
 
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
-    }
-
-    pub fn object(&self) -> Option<Body<'a>> {
-        serde_json::from_str(self.object?.get()).ok()
     }
 
     pub fn old_object(&self) -> Option<Body<'a>> {

@@ -1,5 +1,7 @@
 //! The answer, in the forms that kubectl and Helm show.
 
+use std::borrow::Cow;
+
 use scaling_rules::{Finding, Severity};
 use scaling_types::{Kind, text::plural};
 use serde::Serialize;
@@ -20,7 +22,7 @@ struct Review<'a> {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Response<'a> {
-    uid: &'a str,
+    uid: Cow<'a, str>,
     allowed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Value>,
@@ -33,7 +35,7 @@ pub struct Response<'a> {
 }
 
 impl<'a> Response<'a> {
-    pub fn allow(uid: &'a str) -> Self {
+    pub fn allow(uid: Cow<'a, str>) -> Self {
         Self { uid, allowed: true, ..Self::default() }
     }
 

@@ -7,11 +7,11 @@ use super::request::{Body, Request};
 
 pub fn findings(
     kind: Kind,
-    request: &Request<'_>,
+    request: &mut Request<'_>,
     config: &Config,
     settings: &Settings,
 ) -> Vec<Finding> {
-    let Some(mut body) = request.object() else {
+    let Some(mut body) = request.object.take() else {
         let (message, help) =
             ("the object cannot be read", "send an object with metadata and a spec");
         return vec![Finding::new(

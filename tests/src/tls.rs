@@ -7,12 +7,13 @@ use std::{
     time::Duration,
 };
 
+use crate::{Webhook, http, pki::Pair};
 use rustls::{
     ClientConfig, ClientConnection, RootCertStore, StreamOwned,
     pki_types::{CertificateDer, ServerName, pem::PemObject},
 };
-use scaling_tests::{Webhook, http, pki::Pair};
 
+/// One that has shaken hands.
 pub type Connection = StreamOwned<ClientConnection, TcpStream>;
 
 /// Shakes hands with a server that must be `host` by the word of a CA in `bundle`.
@@ -34,10 +35,12 @@ pub fn connect(port: u16, host: &str, bundle: &str, protocol: &str) -> io::Resul
     Ok(StreamOwned::new(connection, socket))
 }
 
+/// Shakes hands with a webhook, for HTTP/1.1.
 pub fn connect_to(webhook: &Webhook) -> Connection {
     connect(port(&webhook.url), "127.0.0.1", &webhook.ca, "http/1.1").unwrap()
 }
 
+/// A TCP connection on loopback, on which nothing waits for ever.
 pub fn dial(port: u16) -> io::Result<TcpStream> {
     let socket = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
     socket.set_read_timeout(Some(Duration::from_secs(60)))?;
@@ -45,8 +48,15 @@ pub fn dial(port: u16) -> io::Result<TcpStream> {
     Ok(socket)
 }
 
+/// The port that a URL ends with.
 pub fn port(url: &str) -> u16 {
     url.rsplit(':').next().unwrap().parse().unwrap()
+}
+
+/// The head of an HTTP/1.1 request that posts so many bytes of JSON.
+pub fn post_head(path: &str, length: usize) -> String {
+    let headers = "Host: webhook\r\nContent-Type: application/json";
+    format!("POST {path} HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n")
 }
 
 /// The certificate that the server showed.
@@ -54,6 +64,7 @@ pub fn served(connection: &Connection) -> CertificateDer<'static> {
     connection.conn.peer_certificates().unwrap()[0].clone()
 }
 
+/// All that are in a PEM bundle.
 pub fn certificates(pem: &str) -> Vec<CertificateDer<'static>> {
     CertificateDer::pem_slice_iter(pem.as_bytes()).map(Result::unwrap).collect()
 }
