@@ -34,9 +34,11 @@ fn completed(document: &str, namespace: &str) -> String {
 
 fn findings(example: &str, needs_cluster: bool) -> Vec<String> {
     let namespace = if needs_cluster { unguarded().namespace() } else { "default".to_owned() };
-    let documents: Vec<String> =
-        repeated(example).split("---\n").map(|document| completed(document, &namespace)).collect();
-    let manifests = documents.join("\n---\n");
+    // Without the leading marker, kubectl 1.32 takes the whole stream for JSON.
+    let manifests: String = repeated(example)
+        .split("---\n")
+        .map(|document| format!("---\n{}\n", completed(document, &namespace)))
+        .collect();
     if !needs_cluster {
         return rules(&plugin("lint -f - -o json").stdin(manifests).output());
     }
