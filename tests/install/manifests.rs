@@ -3,7 +3,7 @@
 use scaling_tests::{Cluster, Run, repository, tools};
 use serde_json::{Value, json};
 
-use crate::support::{Rendered, cert_manager, items, text};
+use crate::support::{Rendered, cert_manager, items, objects, text};
 
 const INSTALLS: [&str; 3] = ["certmanager", "deploy/self-signed", "examples/overlay"];
 
@@ -43,6 +43,21 @@ fn applying_an_install_twice_changes_nothing() {
         contents.0.retain(|object| object["kind"] != "Namespace");
         cluster.kubectl("delete -f -").stdin(contents.list()).success();
     }
+}
+
+#[test]
+fn uninstalling_leaves_nothing_of_ours_and_keeps_the_schedules() {
+    let cluster = Cluster::start();
+    cert_manager::define_kinds(&cluster);
+    cluster.apply(objects::good_schedule("shop"));
+    let run = |line| cluster.kubectl(line).arg("-k").arg(repository("certmanager")).success();
+    run("apply");
+    // No controller runs here to finish a namespace off.
+    run("delete --ignore-not-found --wait=false");
+
+    assert_eq!(run("get --ignore-not-found -o name").stdout, "namespace/scaling-system\n");
+    assert_eq!(cluster.get("namespace scaling-system")["status"]["phase"], "Terminating");
+    assert_eq!(cluster.get("scalingschedule shop")["metadata"]["name"], "shop");
 }
 
 #[test]
