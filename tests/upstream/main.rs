@@ -1,7 +1,7 @@
 //! Our manifests against the CRDs that other projects publish.
 //!
 //! `$UPSTREAM_CRDS` is a folder with their YAML files in `cert-manager/` and
-//! `kube-metrics-adapter/`.
+//! `kube-metrics-adapter/`, as `scripts/fetch-crds.sh` fills it.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod adapter;
