@@ -3,7 +3,7 @@
 use scaling_tests::{eventually, tls};
 use serde_json::json;
 
-use crate::support::{Install, Rendered, cert_manager, decoded, metric, objects, under_load};
+use super::stand_ins::{Install, Rendered, cert_manager, decoded, metric, trial, under_load};
 
 /// Has the kubelet update the replicas' files, and waits until they serve what is in the Secret.
 fn deliver_certificate(install: &Install) {
@@ -63,11 +63,11 @@ fn no_admission_fails_when_one_of_two_replicas_is_terminated() {
 #[test]
 fn with_the_webhook_down_hpas_can_be_changed_and_schedules_cannot() {
     let mut install = Install::start(Rendered::folder("certmanager"));
-    let mut schedule = objects::good_schedule("shop");
+    let mut schedule = trial::good_schedule("shop");
     schedule["metadata"]["finalizers"] = json!(["example.com/hold"]);
     install.cluster.apply(schedule);
-    install.cluster.apply(objects::scheduled_hpa("shop"));
-    install.cluster.apply(objects::plain_hpa("unrelated"));
+    install.cluster.apply(trial::scheduled_hpa("shop"));
+    install.cluster.apply(trial::plain_hpa("unrelated"));
     install.pods.clear();
 
     let cluster = &install.cluster;
@@ -96,7 +96,7 @@ fn with_the_webhook_down_hpas_can_be_changed_and_schedules_cannot() {
     let kinds = "mutatingwebhookconfiguration,validatingwebhookconfiguration";
     cluster.kubectl(&format!("delete {kinds} -l app.kubernetes.io/name=scaling-webhook")).success();
     eventually("schedules to be admitted", || {
-        (install.dry_run(&objects::good_schedule("shop")).code == 0).then_some(())
+        (install.dry_run(&trial::good_schedule("shop")).code == 0).then_some(())
     });
 }
 
@@ -108,7 +108,7 @@ fn the_renaming_overlay_works() {
     assert!(install.pods.iter().all(|pod| pod.passes("livenessProbe")));
     assert!(!install.manifests.list().contains("scaling-system"));
 
-    let created = install.dry_run(&objects::good_schedule("shop")).json();
+    let created = install.dry_run(&trial::good_schedule("shop")).json();
     assert_eq!(created["spec"]["scalingWindowDurationMinutes"], 15);
     let binding = install.manifests.only("ValidatingAdmissionPolicyBinding");
     assert_eq!(binding["spec"]["policyName"], "acme-scaling-crash-guard");

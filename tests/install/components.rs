@@ -3,18 +3,18 @@
 use scaling_tests::{Cluster, eventually, repository, vectors};
 use serde_json::{Value, json};
 
-use crate::support::{Rendered, define_kinds, items, objects};
+use super::stand_ins::{Rendered, define_kinds, items, trial};
 
 #[test]
 fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
     let cluster = Cluster::start();
-    cluster.apply(objects::crashing_schedule("old"));
+    cluster.apply(trial::crashing_schedule("old"));
     cluster.kubectl("apply -k").arg(repository("deploy/components/crash-guard")).success();
     let create = |object: &Value| {
         cluster.kubectl("create --dry-run=server -f -").stdin(object.to_string()).output()
     };
     eventually("the policy", || {
-        create(&objects::crashing_schedule("new")).stderr.contains("missing-period").then_some(())
+        create(&trial::crashing_schedule("new")).stderr.contains("missing-period").then_some(())
     });
 
     let mut cases = vectors("schedule_verdicts");
@@ -42,7 +42,7 @@ fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
 
     // An old fault blocks nothing, but a second one is refused.
     cluster.kubectl("label scalingschedule old team=shop").success();
-    let mut worse = objects::crashing_schedule("old");
+    let mut worse = trial::crashing_schedule("old");
     let entries = worse["spec"]["schedules"].as_array_mut().unwrap();
     entries.push(json!({"type": "OneTime", "value": 1}));
     let refused = cluster.kubectl("apply -f -").stdin(worse.to_string()).exits(1);

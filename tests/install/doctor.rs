@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use scaling_tests::{Cluster, Process, eventually, pki::Authority, tls};
 use serde_json::{Value, json};
 
-use crate::support::{Install, Rendered, cert_manager, items, text};
+use super::stand_ins::{Install, Rendered, cert_manager, items, text};
 
 const VALIDATING: &str = "validatingwebhookconfiguration/scaling-webhook";
 const MUTATING: &str = "mutatingwebhookconfiguration/scaling-webhook";

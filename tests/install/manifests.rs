@@ -3,7 +3,7 @@
 use scaling_tests::{Cluster, Run, repository, tools};
 use serde_json::{Value, json};
 
-use crate::support::{Rendered, cert_manager, items, objects, text};
+use super::stand_ins::{Rendered, cert_manager, items, text, trial};
 
 const INSTALLS: [&str; 3] = ["certmanager", "deploy/self-signed", "examples/overlay"];
 
@@ -49,7 +49,7 @@ fn applying_an_install_twice_changes_nothing() {
 fn uninstalling_leaves_nothing_of_ours_and_keeps_the_schedules() {
     let cluster = Cluster::start();
     cert_manager::define_kinds(&cluster);
-    cluster.apply(objects::good_schedule("shop"));
+    cluster.apply(trial::good_schedule("shop"));
     let run = |line| cluster.kubectl(line).arg("-k").arg(repository("certmanager")).success();
     run("apply");
     // No controller runs here to finish a namespace off.

@@ -6,7 +6,7 @@ use scaling_tests::eventually;
 use serde_json::{Value, json};
 use time::{Duration, OffsetDateTime};
 
-use crate::support::{Install, Rendered, decoded, objects, under_load};
+use super::stand_ins::{Install, Rendered, decoded, trial, under_load};
 
 const RENAMED: &str = "
 namespace: platform
@@ -139,5 +139,5 @@ fn renamed_it_works_and_its_account_can_change_nothing_but_the_bundles() {
         let bundle = patch(kind, "add", "/webhooks/0/clientConfig/caBundle", &json!("Cg=="));
         assert_eq!(bundle.code, 0, "{bundle:?}");
     }
-    assert_eq!(install.dry_run(&objects::good_schedule("shop")).code, 0);
+    assert_eq!(install.dry_run(&trial::good_schedule("shop")).code, 0);
 }

@@ -34,7 +34,12 @@ pub struct Cluster {
 impl Cluster {
     /// Starts a cluster with the two schedule CRDs.
     pub fn start() -> Self {
-        let cluster = Self::start_empty();
+        Self::start_with(&[])
+    }
+
+    /// The same, with further flags for kube-apiserver.
+    pub fn start_with(flags: &[&str]) -> Self {
+        let cluster = Self::boot(flags);
         cluster.kubectl("apply -k").arg(repository("deploy/crds")).success();
         cluster.await_crds();
         cluster
@@ -42,6 +47,10 @@ impl Cluster {
 
     /// Starts a cluster with nothing installed.
     pub fn start_empty() -> Self {
+        Self::boot(&[])
+    }
+
+    fn boot(flags: &[&str]) -> Self {
         let scratch = Scratch::default();
         let (etcd, etcd_url) = start_etcd(&scratch);
         let authority = Authority::new("control plane");
@@ -58,7 +67,8 @@ impl Cluster {
             // The API server dials ClusterIPs, so they must stay on loopback too.
             .words("--service-cluster-ip-range=127.77.0.0/24 --endpoint-reconciler-type=none")
             .words("--authorization-mode=RBAC --disable-admission-plugins=ServiceAccount")
-            .arg(format!("--service-account-issuer={url}"));
+            .arg(format!("--service-account-issuer={url}"))
+            .args(flags);
         let files = [
             ("tls-cert-file", pair.cert),
             ("tls-private-key-file", pair.key),

@@ -13,7 +13,7 @@ use scaling_tests::{eventually, http, tls};
 use serde_json::Value;
 use ureq::Agent;
 
-use super::{Install, decoded, metric, objects};
+use super::{Install, decoded, metric, trial};
 
 const WRITERS: usize = 4;
 const PAUSE: Duration = Duration::from_millis(40);
@@ -85,7 +85,7 @@ struct Api<'a> {
 
 impl Api<'_> {
     fn write(&self) -> Result<(), String> {
-        let (schedule, hpa) = (objects::good_schedule("load"), objects::scheduled_hpa("load"));
+        let (schedule, hpa) = (trial::good_schedule("load"), trial::scheduled_hpa("load"));
         let created = self.create("zalando.org/v1", "scalingschedules", &schedule)?;
         if !created.contains("scalingWindowDurationMinutes") {
             return Err(format!("not defaulted: {created}"));

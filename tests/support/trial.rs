@@ -3,12 +3,7 @@
 use serde_json::{Value, json};
 
 pub fn schedule(name: &str, entries: Value) -> Value {
-    json!({
-        "apiVersion": "zalando.org/v1",
-        "kind": "ScalingSchedule",
-        "metadata": {"name": name, "namespace": "default"},
-        "spec": {"schedules": entries},
-    })
+    super::schedule("default", name, json!({"schedules": entries}))
 }
 
 pub fn good_entry() -> Value {

@@ -1,7 +1,9 @@
-//! Short ways to write the objects of a test, and to run the plugin on them without a cluster.
+//! Short ways to write a schedule with the HPA and the Deployment that it scales, in no namespace.
 
-use scaling_tests::{Run, binaries};
+use scaling_tests::Run;
 use serde_json::{Value, json};
+
+pub use super::plugin;
 
 pub fn schedule(name: &str, entries: &[Value]) -> Value {
     json!({
@@ -77,12 +79,7 @@ pub fn with(mut object: Value, path: &str, value: Value) -> Value {
 }
 
 pub fn list(objects: &[Value]) -> String {
-    json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
-}
-
-/// The plugin, with the words of `line` as its arguments and no cluster to reach.
-pub fn plugin(line: &str) -> Run {
-    Run::new(binaries::plugin()).words(line).env("TZ", "UTC").env("KUBECONFIG", "/dev/null")
+    super::list(objects.iter().cloned()).to_string()
 }
 
 /// The plugin, reading these objects as manifests.

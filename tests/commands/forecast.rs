@@ -3,7 +3,7 @@
 use scaling_tests::{Output, repository};
 use serde_json::{Value, json};
 
-use crate::objects::{daily, hpa, metric, offline, once, plugin, schedule, with};
+use crate::support::scheduled::{daily, hpa, metric, offline, once, plugin, schedule, with};
 
 const SALE: &str = "--from 2027-11-25T22:00:00Z --to 2027-11-26T06:00:00Z";
 

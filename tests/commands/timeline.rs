@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use scaling_tests::{repository, vectors};
 use serde_json::{Value, json};
 
-use crate::objects::{daily, offline, once, plugin, schedule, with};
+use crate::support::scheduled::{daily, offline, once, plugin, schedule, with};
 
 /// Berlin's clocks go forward in the night to Sunday.
 const DST_WEEKEND: &str = "--from 2027-03-26 --to 2027-03-30 --tz Europe/Berlin";

@@ -3,7 +3,7 @@
 use scaling_tests::repository;
 use serde_json::json;
 
-use crate::objects::{always, daily, offline, once, plugin, schedule, with};
+use crate::support::scheduled::{always, daily, offline, once, plugin, schedule, with};
 
 #[test]
 fn puts_entries_in_words_as_the_adapter_reads_them() {

@@ -3,10 +3,10 @@
 use scaling_tests::Webhook;
 use serde_json::{Value, json};
 
-use crate::support::{metric, objects, scrape};
+use crate::support::{metric, scrape, trial};
 
 fn review(webhook: &Webhook, route: &str, object: &Value) {
-    assert_eq!(webhook.post(route, objects::review(object)).0, 200);
+    assert_eq!(webhook.post(route, trial::review(object)).0, 200);
 }
 
 /// The lines about reviews. Every line must be JSON.
@@ -19,15 +19,15 @@ fn logged_reviews(webhook: &Webhook) -> Vec<Value> {
 fn duplicate_days(name: &str) -> Value {
     let period = json!({"days": ["Mon", "Mon"], "startTime": "09:00", "timezone": "UTC"});
     let entry = json!({"type": "Repeating", "period": period, "durationMinutes": 60, "value": 1});
-    objects::schedule(name, json!([entry]))
+    trial::schedule(name, json!([entry]))
 }
 
 #[test]
 fn each_denial_and_warning_is_logged_and_all_reviews_are_counted() {
     let webhook = Webhook::start(&[]);
-    review(&webhook, "/mutate", &objects::good_schedule("shop-good"));
-    review(&webhook, "/validate", &objects::good_schedule("shop-good"));
-    review(&webhook, "/validate", &objects::crashing_schedule("shop-bad"));
+    review(&webhook, "/mutate", &trial::good_schedule("shop-good"));
+    review(&webhook, "/validate", &trial::good_schedule("shop-good"));
+    review(&webhook, "/validate", &trial::crashing_schedule("shop-bad"));
     review(&webhook, "/validate", &duplicate_days("shop-odd"));
 
     let lines = logged_reviews(&webhook);
@@ -58,7 +58,7 @@ fn each_denial_and_warning_is_logged_and_all_reviews_are_counted() {
 fn a_users_text_can_neither_break_out_of_its_log_line_nor_flood_it() {
     let webhook = Webhook::start(&[]);
     let name = format!("a\n\u{1b}[2J\u{9b}\u{202e}{}", "x".repeat(100_000));
-    let mut object = objects::crashing_schedule(&name);
+    let mut object = trial::crashing_schedule(&name);
     object["spec"]["schedules"] = vec![object["spec"]["schedules"][0].clone(); 1_000].into();
     review(&webhook, "/validate", &object);
 

@@ -8,10 +8,10 @@ use std::{
 use scaling_tests::{Cluster, Process, eventually};
 use serde_json::{Value, json};
 
-use crate::{
+use crate::support::{
     controller_manager,
     metrics_api::MetricsApi,
-    objects::{deployment, hpa, list, metric, once, schedule, with},
+    scheduled::{deployment, hpa, list, metric, once, schedule, with},
 };
 
 const NAMESPACE: &str = "default";

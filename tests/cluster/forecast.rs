@@ -3,10 +3,10 @@
 use scaling_tests::{Cluster, eventually};
 use serde_json::{Value, json};
 
-use crate::{
+use crate::support::{
     controller_manager,
     metrics_api::MetricsApi,
-    objects::{always, deployment, hpa, list, metric, schedule, with},
+    scheduled::{always, deployment, hpa, list, metric, schedule, with},
 };
 
 const NAMESPACE: &str = "default";

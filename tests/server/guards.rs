@@ -8,12 +8,12 @@ use std::{
 
 use scaling_tests::{Run, Webhook, eventually, http, tls};
 
-use crate::support::{metric, objects, scrape};
+use crate::support::{metric, scrape, trial};
 
 const MIB: usize = 1 << 20;
 
 fn good_review() -> String {
-    objects::review(&objects::good_schedule("shop"))
+    trial::review(&trial::good_schedule("shop"))
 }
 
 /// A good review of exactly this size.

@@ -5,42 +5,19 @@ pub mod cert_manager;
 mod install;
 mod kubelet;
 mod load;
-pub mod objects;
 mod rendered;
 mod service;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_tests::{Cluster, http};
+use scaling_tests::Cluster;
 use serde_json::{Value, json};
 
 pub use self::{install::Install, load::under_load, rendered::Rendered};
-
-#[track_caller]
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
-}
-
-/// The items of a list, which may be absent.
-pub fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
+pub use crate::support::{items, metric, scrape, text, trial};
 
 /// A field of bytes, such as a `caBundle`, which may be absent.
 pub fn decoded(value: &Value) -> String {
     String::from_utf8(BASE64_STANDARD.decode(value.as_str().unwrap_or_default()).unwrap()).unwrap()
-}
-
-/// The sum of the series of a metric whose labels include all of `labels`.
-pub fn metric(page: &str, name: &str, labels: &[&str]) -> f64 {
-    page.lines()
-        .filter(|line| line.strip_prefix(name).is_some_and(|rest| rest.starts_with(['{', ' '])))
-        .filter(|line| labels.iter().all(|label| line.contains(label)))
-        .map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap())
-        .sum()
-}
-
-pub fn scrape(admin_url: &str) -> String {
-    http::get(&format!("{admin_url}/metrics")).expect("the admin port answers").1
 }
 
 /// Makes another project's kinds known, with no schema. `tests/upstream` has the real ones.

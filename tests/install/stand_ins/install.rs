@@ -3,9 +3,7 @@
 use scaling_tests::{Cluster, Output, eventually, tls};
 use serde_json::{Value, json};
 
-use super::{
-    Rendered, cert_manager, decoded, items, kubelet::Pod, objects, service::Service, text,
-};
+use super::{Rendered, cert_manager, decoded, items, kubelet::Pod, service::Service, text, trial};
 
 pub struct Install {
     pub pods: Vec<Pod>,
@@ -68,8 +66,8 @@ impl Install {
             (self.service.ready_endpoints() == self.pods.len()).then_some(())
         });
         eventually("the webhook to be called", || {
-            let defaulted = self.dry_run(&objects::good_schedule("probe"));
-            let refused = self.dry_run(&objects::crashing_schedule("probe"));
+            let defaulted = self.dry_run(&trial::good_schedule("probe"));
+            let refused = self.dry_run(&trial::crashing_schedule("probe"));
             let works = defaulted.stdout.contains("scalingWindowDurationMinutes")
                 && refused.stderr.contains("missing-period");
             works.then_some(())

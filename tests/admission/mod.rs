@@ -1,0 +1,5 @@
+//! The webhook behind a real API server: what gets in, and what is refused.
+
+mod defaulting;
+mod hpas;
+mod schedules;

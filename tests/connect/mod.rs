@@ -1,0 +1,3 @@
+//! How the plugin finds a cluster, logs in and copes with its replies.
+
+mod basics;

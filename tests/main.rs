@@ -1,0 +1,10 @@
+//! The webhook and the plugin as users meet them. One binary, so that all tests share control planes.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod admission;
+mod cluster;
+mod commands;
+mod connect;
+mod install;
+mod server;
+mod support;
