@@ -1,12 +1,9 @@
-//! The commands, and the flags that they share with kubectl.
-
-use std::path::PathBuf;
+//! The list of commands.
 
 use clap::{CommandFactory, FromArgMatches};
-use scaling_manifest::LabelSelector;
-use scaling_types::GoDuration;
 
 use crate::{
+    args::Kubectl,
     commands::{
         completion, describe, doctor, explain, forecast, lint, probe, status, timeline, version,
     },
@@ -47,36 +44,6 @@ enum Command {
     Complete(completion::Query),
 }
 
-// As in kubectl, these may come before the command too.
-#[derive(Debug, Clone, clap::Args)]
-#[command(next_help_heading = "kubectl options")]
-pub struct Kubectl {
-    /// The namespace; by default that of the context, or all of them with -f
-    #[arg(short, long, global = true, value_parser = namespace)]
-    pub namespace: Option<String>,
-    /// Look in all namespaces
-    #[arg(short = 'A', long, global = true)]
-    pub all_namespaces: bool,
-    /// Only objects with these labels, such as team=shop
-    #[arg(short = 'l', long, global = true)]
-    pub selector: Option<LabelSelector>,
-    /// The kubeconfig file
-    #[arg(long, global = true, value_name = "FILE")]
-    pub kubeconfig: Option<PathBuf>,
-    /// The kubeconfig context
-    #[arg(long, global = true, value_name = "NAME")]
-    pub context: Option<String>,
-    /// The user to impersonate
-    #[arg(long = "as", global = true, value_name = "USER")]
-    pub impersonate: Option<String>,
-    /// A group to impersonate; repeatable
-    #[arg(long = "as-group", global = true, value_name = "GROUP")]
-    pub impersonate_groups: Vec<String>,
-    /// How long to wait for each request; 0 waits for ever
-    #[arg(long, global = true, value_name = "DURATION", default_value = "30s", value_parser = timeout)]
-    pub request_timeout: GoDuration,
-}
-
 pub fn command() -> clap::Command {
     Cli::command().help_template(HELP).mut_subcommands(|command| command.help_template(HELP))
 }
@@ -102,18 +69,4 @@ impl Cli {
             Command::Complete(query) => completion::answer(query),
         }
     }
-}
-
-/// A namespace becomes part of a URL.
-fn namespace(name: &str) -> std::result::Result<String, &'static str> {
-    let valid = name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
-    valid
-        .then(|| name.to_owned())
-        .ok_or("a namespace has only lower-case letters, digits and dashes")
-}
-
-/// kubectl takes a bare number as seconds.
-fn timeout(text: &str) -> std::result::Result<GoDuration, &'static str> {
-    let duration = text.parse().map(GoDuration::from_secs).or_else(|_| text.parse());
-    duration.ok().filter(|it| it.nanos() >= 0).ok_or("must be a duration such as 5s or 1m")
 }

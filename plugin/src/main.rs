@@ -1,5 +1,6 @@
 //! `kubectl scaling`: reads manifests or a cluster, calls the crates that know the adapter, and prints.
 
+mod args;
 mod cli;
 mod cluster;
 mod commands;

@@ -7,9 +7,10 @@ use scaling_types::{GoDuration, Overrides, Settings, Zone};
 use serde::Serialize;
 
 use crate::{
-    cluster::{Adapter, Cluster},
+    cluster::Cluster,
     error::{Error, Result},
     files, output,
+    source::Adapter,
 };
 
 #[derive(Debug, Clone, Default, clap::Args)]

@@ -6,6 +6,9 @@ use kube::core::Status;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
+    /// No request could be made, as with a faulty kubeconfig.
+    #[error("{0}")]
+    Setup(String),
     /// The API server's own answer, such as 403 or 404.
     #[error("{:.500}", .0.message)]
     Refused(Box<Status>),

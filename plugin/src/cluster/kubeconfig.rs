@@ -14,25 +14,34 @@ use kube::{
 use tower::buffer::BufferLayer;
 
 use super::ApiError;
-use crate::{
-    cli::Kubectl,
-    error::{Error, Result},
-};
+
+type Result<T> = std::result::Result<T, ApiError>;
+
+/// What the user chose over the kubeconfig.
+pub struct Options {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub namespace: Option<String>,
+    pub impersonate: Option<String>,
+    pub impersonate_groups: Vec<String>,
+    /// How long to wait for each request.
+    pub timeout: Option<std::time::Duration>,
+}
 
 const NO_CLUSTER: &str =
     "no cluster is configured; set KUBECONFIG or --kubeconfig, or read files with -f";
 
 /// A client, and the server's address for messages.
-pub(super) async fn client(kubectl: &Kubectl) -> Result<(Client, String)> {
-    let mut config = config(kubectl).await?;
-    if let Some(namespace) = kubectl.namespace.clone().filter(|name| !name.is_empty()) {
+pub(super) async fn client(options: &Options) -> Result<(Client, String)> {
+    let mut config = config(options).await?;
+    if let Some(namespace) = options.namespace.clone().filter(|name| !name.is_empty()) {
         config.default_namespace = namespace;
     }
-    if kubectl.impersonate.is_some() {
-        config.auth_info.impersonate.clone_from(&kubectl.impersonate);
+    if options.impersonate.is_some() {
+        config.auth_info.impersonate.clone_from(&options.impersonate);
     }
-    if !kubectl.impersonate_groups.is_empty() {
-        config.auth_info.impersonate_groups = Some(kubectl.impersonate_groups.clone());
+    if !options.impersonate_groups.is_empty() {
+        config.auth_info.impersonate_groups = Some(options.impersonate_groups.clone());
     }
     // A dead adapter answers 503, and nobody wants to wait for 15 more of those.
     config.default_retry = false;
@@ -53,21 +62,21 @@ fn build(mut config: Config) -> kube::Result<Client> {
         .build())
 }
 
-async fn config(kubectl: &Kubectl) -> Result<Config> {
-    let files = kubectl.kubeconfig.clone().map_or_else(default_files, |file| vec![file]);
+async fn config(options: &Options) -> Result<Config> {
+    let files = options.kubeconfig.clone().map_or_else(default_files, |file| vec![file]);
     if files.is_empty() {
-        return Config::incluster().map_err(|_| Error::new(NO_CLUSTER));
+        return Config::incluster().map_err(|_| ApiError::Setup(NO_CLUSTER.into()));
     }
     let mut merged = Kubeconfig::default();
     for file in &files {
         merged = merged
             .merge(read(file)?)
-            .map_err(|error| Error::new(format!("{}: {error}", file.display())))?;
+            .map_err(|error| ApiError::Setup(format!("{}: {error}", file.display())))?;
     }
     let options =
-        KubeConfigOptions { context: kubectl.context.clone(), ..KubeConfigOptions::default() };
+        KubeConfigOptions { context: options.context.clone(), ..KubeConfigOptions::default() };
     Config::from_custom_kubeconfig(merged, &options).await.map_err(|error| {
-        Error::new(match error {
+        ApiError::Setup(match error {
             KubeconfigError::CurrentContextNotSet => "the kubeconfig has no current context; choose one with --context, or read files with -f".to_owned(),
             KubeconfigError::LoadContext(name) => format!("the kubeconfig has no context {name:?}; see `kubectl config get-contexts`"),
             other => format!("cannot use the kubeconfig: {other}"),
@@ -91,6 +100,6 @@ fn read(file: &Path) -> Result<Kubeconfig> {
             // A parser's message quotes the file, which is full of secrets.
             _ => "it is not a valid kubeconfig; `kubectl config view` shows why".to_owned(),
         };
-        Error::new(format!("cannot read {}: {cause}", file.display()))
+        ApiError::Setup(format!("cannot read {}: {cause}", file.display()))
     })
 }

@@ -1,10 +1,8 @@
 //! A blocking client for the API server, with errors that say what to do.
 
-mod adapter;
 mod error;
 mod kubeconfig;
 mod list;
-mod served;
 
 use std::time::Duration;
 
@@ -14,14 +12,9 @@ use serde::de::DeserializeOwned;
 use tokio::runtime::{Builder, Runtime};
 
 pub use self::{
-    adapter::Adapter,
     error::ApiError,
+    kubeconfig::Options,
     list::{Bookmark, collection},
-    served::MetricsApi,
-};
-use crate::{
-    cli::Kubectl,
-    error::{Error, Result},
 };
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -36,12 +29,11 @@ pub struct Cluster {
 
 impl Cluster {
     /// Reads the kubeconfig. Nothing is sent yet.
-    pub fn connect(kubectl: &Kubectl) -> Result<Self> {
+    pub fn connect(options: &Options) -> Result<Self, ApiError> {
         let runtime = Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| Error::new(format!("cannot start: {error}")))?;
-        let (client, server) = runtime.block_on(kubeconfig::client(kubectl))?;
-        let timeout = kubectl.request_timeout.delta().to_std().ok().filter(|it| !it.is_zero());
-        Ok(Self { client, runtime, server, timeout })
+        let runtime = runtime.map_err(|error| ApiError::Setup(format!("cannot start: {error}")))?;
+        let (client, server) = runtime.block_on(kubeconfig::client(options))?;
+        Ok(Self { client, runtime, server, timeout: options.timeout })
     }
 
     /// That of `-n`, or else of the context.
@@ -50,16 +42,12 @@ impl Cluster {
     }
 
     /// Gets a path, in which users' text has gone through [`escape`].
-    pub fn get<T: DeserializeOwned>(&self, path: &str) -> std::result::Result<T, ApiError> {
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
         self.decode(&self.send(Request::get(path), Vec::new())?)
     }
 
     /// Sends any request, and returns the body of a successful answer.
-    pub fn send(
-        &self,
-        request: http::request::Builder,
-        body: Vec<u8>,
-    ) -> std::result::Result<String, ApiError> {
+    pub fn send(&self, request: http::request::Builder, body: Vec<u8>) -> Result<String, ApiError> {
         let request =
             request.body(body).map_err(|error| self.explain(kube::Error::HttpError(error)))?;
         self.runtime.block_on(async {
@@ -74,10 +62,7 @@ impl Cluster {
         })
     }
 
-    fn decode<'a, T: serde::Deserialize<'a>>(
-        &self,
-        body: &'a str,
-    ) -> std::result::Result<T, ApiError> {
+    fn decode<'a, T: serde::Deserialize<'a>>(&self, body: &'a str) -> Result<T, ApiError> {
         serde_json::from_str(body).map_err(|_| ApiError::Garbled(self.server.clone()))
     }
 

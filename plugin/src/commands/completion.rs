@@ -1,15 +1,16 @@
 //! `completion`, and the hidden `__complete` that kubectl's own completion asks through a shim.
 
-use std::iter;
+use std::{iter, time::Duration};
 
 use clap::{Arg, Command, FromArgMatches, ValueEnum};
 use clap_complete::Shell;
 use scaling_rules::rule;
-use scaling_types::{GoDuration, Kind, Zone};
+use scaling_types::{Kind, Zone};
 
 use crate::{
-    cli::{self, Kubectl},
-    cluster::{Cluster, collection},
+    args::Kubectl,
+    cli,
+    cluster::{Cluster, Options, collection},
     error::{Outcome, Result},
     output,
 };
@@ -28,7 +29,7 @@ exec kubectl-scaling __complete -- \"$@\"
 const WITH_FILES: u8 = 0;
 const WITHOUT_FILES: u8 = 4;
 /// Nobody waits longer for a tab.
-const PATIENCE: GoDuration = GoDuration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Print the shim that lets kubectl complete this plugin, or a shell's completion script
 #[derive(clap::Args)]
@@ -147,9 +148,9 @@ fn values(command: &Command, arg: &Arg, before: &[String]) -> Option<Vec<String>
 fn names(kinds: &[Kind], before: &[String]) -> Option<Vec<String>> {
     let words = iter::once("kubectl-scaling").chain(before.iter().map(String::as_str));
     let matches = cli::command().ignore_errors(true).try_get_matches_from(words).ok()?;
-    let kubectl =
-        Kubectl { request_timeout: PATIENCE, ..Kubectl::from_arg_matches(&matches).ok()? };
-    let cluster = Cluster::connect(&kubectl).ok()?;
+    let kubectl = Kubectl::from_arg_matches(&matches).ok()?;
+    let cluster =
+        Cluster::connect(&Options { timeout: Some(PATIENCE), ..kubectl.cluster_options() }).ok()?;
     let namespace = (!kubectl.all_namespaces).then(|| cluster.namespace());
     let mut names = Vec::new();
     for &kind in kinds {

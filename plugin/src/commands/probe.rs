@@ -10,7 +10,7 @@ use scaling_types::{Kind, Settings, text::quote};
 use serde_json::json;
 
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Error, Outcome, Result},
     files::{self, FileArgs},
     output::{self, Format},

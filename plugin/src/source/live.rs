@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::{Access, Filter, Item};
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     cluster::{ApiError, Bookmark, Cluster, collection, escape},
     error::Result,
     output,
@@ -34,7 +34,7 @@ struct Stored<'a> {
 impl Live {
     pub fn new(kubectl: &Kubectl) -> Result<Self> {
         Ok(Self {
-            cluster: Cluster::connect(kubectl)?,
+            cluster: Cluster::connect(&kubectl.cluster_options())?,
             all_namespaces: kubectl.all_namespaces,
             bookmarks: RefCell::default(),
         })

@@ -5,7 +5,7 @@ use scaling_rules::{Object, Severity};
 use scaling_types::Kind;
 
 use super::Filter;
-use crate::{cli::Kubectl, error::Result, files::FileArgs, output};
+use crate::{args::Kubectl, error::Result, files::FileArgs, output};
 
 pub(super) struct Manifests {
     all: Vec<Manifest>,

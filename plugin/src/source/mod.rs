@@ -1,17 +1,19 @@
 //! Where a command's objects come from: manifests, or the cluster.
 
+mod adapter;
 mod live;
 mod manifests;
 mod name;
+mod served;
 
 use scaling_manifest::LabelSelector;
 use scaling_rules::Object;
 use scaling_types::{Kind, hpa::HpaStatus};
 
+pub use self::{adapter::Adapter, manifests::in_scope, name::Name, served::MetricsApi};
 use self::{live::Live, manifests::Manifests};
-pub use self::{manifests::in_scope, name::Name};
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     cluster::Cluster,
     error::{Error, Outcome, Result},
     files::FileArgs,

@@ -10,13 +10,13 @@ use scaling_types::Kind;
 use self::{report::Describer, usage::Comparer};
 use super::forecast::metrics::uses_schedules;
 use crate::{
-    cli::Kubectl,
-    cluster::MetricsApi,
+    args::Kubectl,
     error::{Outcome, Result},
     files::FileArgs,
     output::{self, Format},
     schedules::read_schedules,
     settings::SettingsArgs,
+    source::MetricsApi,
     source::{Access, Filter, Name, Source},
     time::ZoneArgs,
 };

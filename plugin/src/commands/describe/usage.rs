@@ -11,10 +11,10 @@ use scaling_types::{
 use serde::Serialize;
 
 use crate::{
-    cluster::MetricsApi,
     commands::forecast::metrics::{ScheduleId, ScheduleMetric},
     output,
     source::Item,
+    source::MetricsApi,
     time::{self, rough},
 };
 

@@ -7,7 +7,7 @@ use super::{
     api::Api,
     check::{Checked, failed, skipped},
 };
-use crate::cluster::Adapter;
+use crate::source::Adapter;
 
 const GROUP: &str = "custom.metrics.k8s.io";
 const WINDOW_FLAG: &str = "scaling-schedule-default-scaling-window";

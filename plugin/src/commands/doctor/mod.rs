@@ -26,10 +26,11 @@ use self::{
     check::{Check, Status, after},
 };
 use crate::{
-    cli::Kubectl,
-    cluster::{Adapter, Cluster},
+    args::Kubectl,
+    cluster::Cluster,
     error::{Outcome, Result},
     output::{self, Format},
+    source::Adapter,
 };
 
 const PAUSE: Duration = Duration::from_secs(2);
@@ -53,7 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
-    let cluster = Cluster::connect(kubectl)?;
+    let cluster = Cluster::connect(&kubectl.cluster_options())?;
     let started = Instant::now();
     let (checks, failed) = loop {
         let checks = examine(&cluster)?;

@@ -16,7 +16,7 @@ use scaling_types::{GoDuration, Kind, text::plural};
 use self::{metrics::uses_schedules, prospect::Forecaster, schedules::Schedules};
 use super::range::RangeArgs;
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Error, Outcome, Result},
     files::FileArgs,
     output::{self, Format},

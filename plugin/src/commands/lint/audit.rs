@@ -8,7 +8,7 @@ use super::{
     report::{Entry, Report},
 };
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Error, Result},
     output,
     settings::Resolved,

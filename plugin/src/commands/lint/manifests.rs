@@ -8,7 +8,7 @@ use super::{
     report::{Entry, Report},
 };
 use crate::{
-    cli::Kubectl, error::Result, files::FileArgs, output, settings::Resolved, source::in_scope,
+    args::Kubectl, error::Result, files::FileArgs, output, settings::Resolved, source::in_scope,
 };
 
 struct File {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Outcome, Result},
     files::FileArgs,
     output,

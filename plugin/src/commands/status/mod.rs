@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 use self::report::{Query, Report};
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Outcome, Result},
     files::FileArgs,
     output,

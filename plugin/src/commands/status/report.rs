@@ -9,11 +9,11 @@ use scaling_types::{Instant, Kind, Settings, hpa::MetricIdentifier};
 use serde::Serialize;
 
 use crate::{
-    cluster::MetricsApi,
     error::Result,
     output,
     schedules::{self, Faulty},
     settings::Resolved,
+    source::MetricsApi,
     source::{Access, Filter, Name, Source},
 };
 

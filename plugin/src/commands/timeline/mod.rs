@@ -12,7 +12,7 @@ pub(super) mod windows;
 use self::trace::Trace;
 use super::range::{RangeArgs, caption};
 use crate::{
-    cli::Kubectl,
+    args::Kubectl,
     error::{Outcome, Result},
     files::FileArgs,
     output, schedules,

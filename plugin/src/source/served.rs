@@ -6,7 +6,7 @@ use scaling_types::{Instant, Kind, Quantity, hpa::MetricIdentifier};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ApiError, Cluster, escape};
+use crate::cluster::{ApiError, Cluster, escape};
 
 const GROUP: &str = "/apis/custom.metrics.k8s.io";
 

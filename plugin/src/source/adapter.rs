@@ -6,7 +6,7 @@ use scaling_adapter::Flags;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ApiError, Cluster, escape};
+use crate::cluster::{ApiError, Cluster, escape};
 
 const NAME: &str = "kube-metrics-adapter";
 const API_SERVICE: &str =
