@@ -30,8 +30,6 @@ use crate::{
 const WORKERS: usize = 2;
 /// Further connections wait in the kernel's backlog, where they cost us no memory.
 const CONNECTIONS_PER_WORKER: usize = 256;
-const H2_STREAMS: u32 = 8;
-const H2_STREAM_WINDOW: u32 = 64 * 1024;
 const DRAIN_SECONDS: u64 = 10;
 
 #[derive(Debug, thiserror::Error)]
@@ -90,11 +88,6 @@ pub async fn run(
         .tls_handshake_timeout(options.read_timeout)
         .client_request_timeout(options.read_timeout)
         .keep_alive(options.idle_timeout)
-        .h2_max_concurrent_streams(H2_STREAMS)
-        .h2_initial_window_size(H2_STREAM_WINDOW)
-        // Room for every stream, so that a large body that waits cannot block a small one.
-        .h2_initial_connection_window_size(H2_STREAMS * H2_STREAM_WINDOW)
-        .h2_max_header_list_size(16 * 1024)
         .shutdown_signal(time_to_drain)
         .shutdown_timeout(DRAIN_SECONDS)
         .bind_rustls_0_23(listen, tls)
