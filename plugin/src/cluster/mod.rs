@@ -2,7 +2,7 @@
 
 mod error;
 mod kubeconfig;
-mod list;
+pub mod list;
 
 use std::time::Duration;
 
