@@ -217,3 +217,14 @@ fn occurrences_are_cut_at_midnight() {
     assert_eq!(only.span.end, instant("2026-11-27T23:00:00Z"));
     assert_eq!((only.cut_before, only.cut_after), (false, true));
 }
+
+#[test]
+fn only_a_missing_date_or_period_crashes_the_adapter() {
+    let unparsable = json!({"type": "OneTime", "date": "soon", "value": 1});
+    assert_eq!(entries(json!([unparsable])).crash(), None);
+    for (kind, crash) in
+        [("OneTime", Failure::MissingDate(1)), ("Repeating", Failure::MissingPeriod(1))]
+    {
+        assert_eq!(entries(json!([unparsable, {"type": kind, "value": 1}])).crash(), Some(crash));
+    }
+}

@@ -7,13 +7,13 @@ use scaling_types::{Instant, hpa::HpaSpec};
 use serde::Serialize;
 
 use crate::{
-    Controller, InvalidHpa, Model, Obstacle, Outcome, Range, Target, Timeline, outcome::Judge,
-    simulation::simulate,
+    Controller, InvalidHpa, Model, Obstacle, Range, Target, Timeline, WindowForecast,
+    simulation::simulate, windows::Judge,
 };
 
 /// A schedule as one metric of an HPA.
 #[derive(Debug, Clone, Copy)]
-pub struct Feed<'a> {
+pub struct MetricTimeline<'a> {
     /// The schedule, over the range of the forecast.
     pub timeline: &'a Timeline,
     /// What the HPA aims for.
@@ -48,12 +48,12 @@ pub struct Forecast {
     /// Each change of the replicas, the first at the start of the range.
     pub steps: Vec<Step>,
     /// The windows, by their start. One that is open at the end of the range is followed past it.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<WindowForecast>,
     /// The window that wants most; of several, the one that fares worst.
     pub peak: Peak,
 }
 
-impl Feed<'_> {
+impl MetricTimeline<'_> {
     pub(crate) fn interval_seconds(&self) -> i64 {
         // Bounded to keep the arithmetic on instants safe. Go's durations end sooner.
         self.interval.num_seconds().clamp(0, 1 << 34)
@@ -66,7 +66,7 @@ impl Forecast {
     /// `feeds` has an item for each schedule metric, which is `None` if it never has a value.
     pub fn new(
         spec: &HpaSpec,
-        feeds: &[Option<Feed<'_>>],
+        feeds: &[Option<MetricTimeline<'_>>],
         current: Option<i32>,
         model: &Model,
         range: Range,
@@ -86,7 +86,9 @@ impl Forecast {
         let worst_of_highest =
             outcomes.iter().min_by_key(|it| (Reverse(it.wanted), it.reached.replicas));
         let peak = match worst_of_highest {
-            Some(&Outcome { wanted, reached, obstacle, .. }) => Peak { wanted, reached, obstacle },
+            Some(&WindowForecast { wanted, reached, obstacle, .. }) => {
+                Peak { wanted, reached, obstacle }
+            }
             None => {
                 let first = Step { at: range.from(), replicas: start };
                 let highest = steps.iter().min_by_key(|step| Reverse(step.replicas));
@@ -98,7 +100,11 @@ impl Forecast {
 }
 
 /// The peak of a range that holds no window, but perhaps a part of a ramp.
-fn peak_of_ramps(controller: &Controller, feeds: &[Option<Feed<'_>>], reached: Step) -> Peak {
+fn peak_of_ramps(
+    controller: &Controller,
+    feeds: &[Option<MetricTimeline<'_>>],
+    reached: Step,
+) -> Peak {
     let wanted = feeds.iter().flatten().flat_map(|feed| {
         let values = feed.timeline.changes().filter_map(|(_, value)| value.ok());
         values.map(|value| controller.wanted(feed.target, value))

@@ -10,15 +10,19 @@ mod forecast;
 mod model;
 mod nudge;
 mod observed;
-mod outcome;
 mod range;
 mod simulation;
 mod timeline;
+mod windows;
 
 pub use controller::{Controller, InvalidHpa, Scale, Target};
-pub use forecast::{Feed, Forecast, Peak, Step, total};
+pub use forecast::{Forecast, MetricTimeline, Peak, Step, total};
 pub use model::Model;
 pub use observed::{Observed, deciding_metric};
-pub use outcome::{Obstacle, Outcome};
 pub use range::{InvalidRange, Range};
 pub use timeline::{Timeline, TooManyEvents, Window};
+pub use windows::{Obstacle, WindowForecast};
+
+// The names of release 0.1.0.
+#[doc(hidden)]
+pub use {MetricTimeline as Feed, WindowForecast as Outcome};

@@ -6,7 +6,7 @@
 use scaling_adapter::schedule::Change;
 use scaling_types::Instant;
 
-use crate::{Controller, Feed, Model, Range, Scale, Step, Target, nudge};
+use crate::{Controller, MetricTimeline, Model, Range, Scale, Step, Target, nudge};
 
 /// A schedule's changes as someone sees them `delay` seconds late.
 struct View<'a> {
@@ -17,7 +17,7 @@ struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    fn new(feed: &Feed<'a>, range: Range, delay: i64) -> Self {
+    fn new(feed: &MetricTimeline<'a>, range: Range, delay: i64) -> Self {
         Self { target: feed.target, delay, seen: None, pending: feed.timeline.since(range.from()) }
     }
 
@@ -42,13 +42,13 @@ fn advance_all<'v, 'a: 'v>(views: impl Iterator<Item = &'v mut View<'a>>, now: i
 /// The replicas from the start of the range to its horizon.
 pub(crate) fn simulate(
     mut controller: Controller,
-    feeds: &[Option<Feed<'_>>],
+    feeds: &[Option<MetricTimeline<'_>>],
     model: &Model,
     range: Range,
     start: i32,
 ) -> Vec<Step> {
     // One second more, because a sync in the very second of a collection may miss it.
-    let collect = |feed: &Feed<'_>| feed.interval_seconds() + 1;
+    let collect = |feed: &MetricTimeline<'_>| feed.interval_seconds() + 1;
     let mut served: Vec<_> =
         feeds.iter().map(|feed| feed.map(|feed| View::new(&feed, range, collect(&feed)))).collect();
     // The nudge reads the schedules itself, so it has no lag.

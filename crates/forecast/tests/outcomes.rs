@@ -6,7 +6,7 @@ mod common;
 use chrono::TimeDelta;
 use common::{at, average, daily, hpa, once, range, schedule, timeline};
 use scaling_adapter::schedule::Schedule;
-use scaling_forecast::{Feed, Forecast, Model, Obstacle, Range, Step, Target, total};
+use scaling_forecast::{Forecast, MetricTimeline, Model, Obstacle, Range, Step, Target, total};
 use scaling_types::hpa::HpaSpec;
 use serde_json::{Value, json};
 
@@ -34,8 +34,11 @@ fn morning(value: i64) -> Case {
 impl Case {
     fn run(&self) -> Forecast {
         let timeline = timeline(&self.schedule, self.range);
-        let feed =
-            Feed { timeline: &timeline, target: self.target, interval: TimeDelta::minutes(1) };
+        let feed = MetricTimeline {
+            timeline: &timeline,
+            target: self.target,
+            interval: TimeDelta::minutes(1),
+        };
         let model = Model { nudge: self.nudge, ..Model::default() };
         Forecast::new(&self.spec, &[Some(feed)], self.current, &model, self.range).unwrap()
     }

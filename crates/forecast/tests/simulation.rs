@@ -9,7 +9,7 @@ use chrono::TimeDelta;
 use common::{at, average, daily, hpa, once, schedule, timeline};
 use fastrand::Rng;
 use scaling_adapter::schedule::Schedule;
-use scaling_forecast::{Controller, Feed, Forecast, Model, Range, Scale, Step, Target};
+use scaling_forecast::{Controller, Forecast, MetricTimeline, Model, Range, Scale, Step, Target};
 use scaling_types::{Instant, hpa::HpaSpec};
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ fn skipping_quiet_time_changes_nothing() {
 
         let timelines: Vec<_> = metrics.iter().map(|it| timeline(&it.schedule, range)).collect();
         let feeds = metrics.iter().zip(&timelines).map(|(metric, timeline)| {
-            Some(Feed { timeline, target: metric.target, interval: metric.interval })
+            Some(MetricTimeline { timeline, target: metric.target, interval: metric.interval })
         });
         let feeds: Vec<_> = feeds.collect();
         let forecast = Forecast::new(&spec, &feeds, Some(current), &model, range).unwrap();
@@ -70,7 +70,8 @@ fn extreme_numbers_stay_within_the_bounds() {
         let interval = rng.choice([TimeDelta::MIN, TimeDelta::zero(), TimeDelta::MAX]).unwrap();
 
         let range = Range::new(at("2027-01-04T07:00:00Z"), at("2027-01-04T09:00:00Z")).unwrap();
-        let feeds = [Some(Feed { timeline: &timeline(&schedule, range), target, interval })];
+        let feeds =
+            [Some(MetricTimeline { timeline: &timeline(&schedule, range), target, interval })];
         let current = rng.choice([None, Some(1), Some(i32::MAX)]).unwrap();
         let forecast = Forecast::new(&spec, &feeds, current, &Model::default(), range).unwrap();
         assert!(forecast.steps.iter().all(|step| step.replicas >= 1), "seed {seed}");

@@ -16,13 +16,17 @@ pub use excerpt::Excerpt;
 pub use locate::{Locator, Place};
 pub use selector::LabelSelector;
 
+// The names of release 0.1.0.
+#[doc(hidden)]
+pub use {Unreadable as Fault, UnreadableAt as FaultAt};
+
 /// The schedules and HPAs in a file.
 #[derive(Debug, Default)]
 pub struct Contents {
     /// Those that could be read.
     pub manifests: Vec<Manifest>,
     /// The documents that could not.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Unreadable>,
 }
 
 /// One object in a file.
@@ -48,52 +52,62 @@ pub struct Address {
 
 /// Why a document, or an object in it, is not checked.
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct Unreadable {
     /// The reason.
     pub finding: Finding,
     /// Where.
-    pub at: FaultAt,
+    pub at: UnreadableAt,
 }
 
-/// What a [`Fault`] is in.
+/// Where something [`Unreadable`] is.
 #[derive(Debug, Clone)]
-pub enum FaultAt {
+pub enum UnreadableAt {
     /// The text, at this byte.
     Byte(usize),
     /// An object, of which only the kind and the metadata count.
     Object(Box<Manifest>),
 }
 
+/// Hands over each schedule and HPA in `text`, or the reason why one cannot be read, in their order.
+///
+/// It reads YAML documents, a stream of JSON objects, or Lists of either, and skips other kinds.
+pub fn read(text: &str, mut visit: impl FnMut(Result<Manifest, Unreadable>)) {
+    for (range, parsed) in document::parse_all(text) {
+        let address = Address { document: range.clone(), ..Address::default() };
+        let source = &text[range.clone()];
+        let mut found = Vec::new();
+        let template = match parsed {
+            Ok(value) => {
+                objects::pick(value, address, None, &mut |item| found.push(item));
+                let is_ours = found.iter().any(Result::is_ok);
+                if is_ours { template::find_in_values(source) } else { None }
+            }
+            Err((offset, finding)) => {
+                found.push(Err(Unreadable {
+                    finding,
+                    at: UnreadableAt::Byte(range.start + offset),
+                }));
+                template::find_in_broken(source, offset)
+            }
+        };
+        match template {
+            Some(offset) => visit(Err(Unreadable {
+                finding: template::finding(),
+                at: UnreadableAt::Byte(range.start + offset),
+            })),
+            None => found.into_iter().for_each(&mut visit),
+        }
+    }
+}
+
 impl Contents {
-    /// Reads YAML documents, a stream of JSON objects, or Lists of either. Other kinds are passed over.
+    /// Collects all that [`read`] hands over.
     pub fn parse(text: &str) -> Self {
         let mut contents = Self::default();
-        for (range, parsed) in document::parse_all(text) {
-            let address = Address { document: range.clone(), ..Address::default() };
-            let source = &text[range.clone()];
-            let (manifests, faults) = (contents.manifests.len(), contents.faults.len());
-            let template = match parsed {
-                Ok(value) => {
-                    contents.add(value, address, None);
-                    let is_ours = contents.manifests.len() > manifests;
-                    if is_ours { template::find_in_values(source) } else { None }
-                }
-                Err((offset, finding)) => {
-                    contents
-                        .faults
-                        .push(Fault { finding, at: FaultAt::Byte(range.start + offset) });
-                    template::find_in_broken(source, offset)
-                }
-            };
-            if let Some(offset) = template {
-                contents.manifests.truncate(manifests);
-                contents.faults.truncate(faults);
-                contents.faults.push(Fault {
-                    finding: template::finding(),
-                    at: FaultAt::Byte(range.start + offset),
-                });
-            }
-        }
+        read(text, |item| match item {
+            Ok(manifest) => contents.manifests.push(manifest),
+            Err(unreadable) => contents.faults.push(unreadable),
+        });
         contents
     }
 }

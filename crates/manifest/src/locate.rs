@@ -6,7 +6,7 @@ use scaling_rules::{FieldPath, Segment};
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, Spanned};
 
-use crate::{Address, Excerpt, Fault, FaultAt, autoscaling_v1, document};
+use crate::{Address, Excerpt, Unreadable, UnreadableAt, autoscaling_v1, document};
 
 /// The distance between known positions. It keeps lookups quick in JSON that is all one line.
 const CHECKPOINT_BYTES: usize = 4096;
@@ -31,18 +31,24 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    /// For the text that [`Contents::parse`](crate::Contents::parse) was given.
+    /// For the text that [`read`](crate::read) was given.
     pub fn new(text: &'a str) -> Self {
         Self { text, checkpoints: vec![(0, 1, 1)], parsed: None }
     }
 
-    /// The place of a fault. A line that does not parse is not shown, as it could be any secret.
-    pub fn fault(&mut self, fault: &Fault) -> Place {
-        match &fault.at {
-            FaultAt::Byte(offset) => self.place(*offset, None),
-            FaultAt::Object(manifest) => self.field(
+    /// The name of [`Locator::unreadable`] in release 0.1.0.
+    #[doc(hidden)]
+    pub fn fault(&mut self, fault: &Unreadable) -> Place {
+        self.unreadable(fault)
+    }
+
+    /// The place of what cannot be read. A line that does not parse may hold a secret, so it has no excerpt.
+    pub fn unreadable(&mut self, unreadable: &Unreadable) -> Place {
+        match &unreadable.at {
+            UnreadableAt::Byte(offset) => self.place(*offset, None),
+            UnreadableAt::Object(manifest) => self.field(
                 &Address { is_autoscaling_v1: false, ..manifest.address.clone() },
-                &fault.finding.field,
+                &unreadable.finding.field,
             ),
         }
     }

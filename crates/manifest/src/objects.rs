@@ -4,51 +4,48 @@ use scaling_rules::{FieldPath, Finding, Object, misspelt, rule};
 use scaling_types::{Kind, api_group, text::quote};
 use serde_json::Value;
 
-use crate::{Address, Contents, Fault, FaultAt, Manifest, autoscaling_v1};
+use crate::{Address, Manifest, Unreadable, UnreadableAt, autoscaling_v1};
 
 /// The `apiVersion` and `kind` that a list's items may leave out.
 type Implied<'a> = Option<(&'a str, &'a str)>;
 
-impl Contents {
-    pub(crate) fn add(&mut self, mut value: Value, mut address: Address, implied: Implied<'_>) {
-        let text = |field: &str| value.get(field).and_then(Value::as_str);
-        let api_version =
-            text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
-        let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
+/// Takes each object that is found.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(Result<Manifest, Unreadable>);
 
-        if let Some(item_kind) = name.strip_suffix("List") {
-            let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
-            for (index, item) in items.into_iter().flatten().enumerate() {
-                let mut address = address.clone();
-                address.items.push(index);
-                self.add(item, address, Some((&api_version, item_kind)));
-            }
-            return;
+pub(crate) fn pick(mut value: Value, mut address: Address, implied: Implied<'_>, visit: Visit<'_>) {
+    let text = |field: &str| value.get(field).and_then(Value::as_str);
+    let api_version = text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
+    let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
+
+    if let Some(item_kind) = name.strip_suffix("List") {
+        let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
+        for (index, item) in items.into_iter().flatten().enumerate() {
+            let mut address = address.clone();
+            address.items.push(index);
+            pick(item, address, Some((&api_version, item_kind)), visit);
         }
-        let Some(kind) = our_kind(&api_version, &name).filter(|_| value.is_object()) else {
-            return;
-        };
-        let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
-        let labels = labels
-            .filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned())))
-            .collect();
-        let fault = match api_version.as_str() {
-            _ if name != kind.name() => Some(misspelt_kind(kind, &name)),
-            "zalando.org/v1" | "autoscaling/v2" | "autoscaling/v2beta2" => None,
-            "autoscaling/v1" => {
-                address.is_autoscaling_v1 = true;
-                autoscaling_v1::upgrade(&mut value).err()
-            }
-            other => Some(unchecked_version(kind, other)),
-        };
-        let manifest = Manifest { object: Object::manifest(kind, value), labels, address };
-        match fault {
-            None => self.manifests.push(manifest),
-            Some(finding) => {
-                self.faults.push(Fault { finding, at: FaultAt::Object(Box::new(manifest)) })
-            }
-        }
+        return;
     }
+    let Some(kind) = our_kind(&api_version, &name).filter(|_| value.is_object()) else {
+        return;
+    };
+    let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
+    let labels =
+        labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect();
+    let objection = match api_version.as_str() {
+        _ if name != kind.name() => Some(misspelt_kind(kind, &name)),
+        "zalando.org/v1" | "autoscaling/v2" | "autoscaling/v2beta2" => None,
+        "autoscaling/v1" => {
+            address.is_autoscaling_v1 = true;
+            autoscaling_v1::upgrade(&mut value).err()
+        }
+        other => Some(unchecked_version(kind, other)),
+    };
+    let manifest = Manifest { object: Object::manifest(kind, value), labels, address };
+    visit(match objection {
+        None => Ok(manifest),
+        Some(finding) => Err(Unreadable { finding, at: UnreadableAt::Object(Box::new(manifest)) }),
+    });
 }
 
 /// Also despite a slip that no other product explains, as the object would else pass unchecked.

@@ -19,7 +19,7 @@ pub use quantity::{InvalidQuantity, Quantity};
 pub use resource::{ClusterScalingSchedule, ScalingSchedule};
 pub use settings::{Overrides, Settings};
 pub use when::When;
-pub use zone::{UnknownZone, Zone};
+pub use zone::{InvalidWallTime, UnknownZone, Zone};
 
 /// An instant.
 pub type Instant = chrono::DateTime<chrono::Utc>;

@@ -9,8 +9,12 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-use chrono::{NaiveDateTime, TimeDelta};
-use jiff::{Timestamp, tz::TimeZone};
+use chrono::{Datelike, NaiveDateTime, TimeDelta, Timelike};
+use jiff::{
+    Timestamp,
+    civil::DateTime,
+    tz::{AmbiguousOffset, TimeZone},
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use crate::{Instant, text::quote};
@@ -31,6 +35,21 @@ pub struct Zone {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{} is not an IANA time zone such as Europe/Berlin (names are case-sensitive)", quote(.0))]
 pub struct UnknownZone(String);
+
+/// Why a wall time does not name one instant in a zone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InvalidWallTime {
+    /// The clocks jump over it.
+    #[error("is skipped")]
+    Skipped,
+    /// The clocks are set back over it.
+    #[error("happens twice")]
+    Twice,
+    /// Its year has more than four digits.
+    #[error("is out of range")]
+    OutOfRange,
+}
 
 impl Zone {
     /// Coordinated Universal Time.
@@ -75,6 +94,18 @@ impl Zone {
         shifted(shifted(as_utc))
     }
 
+    /// The one instant at which the zone's clocks show a time that a person typed.
+    pub fn resolve(self, wall_time: NaiveDateTime) -> Result<Instant, InvalidWallTime> {
+        let civil = civil(wall_time).ok_or(InvalidWallTime::OutOfRange)?;
+        match self.rules.to_ambiguous_timestamp(civil).offset() {
+            AmbiguousOffset::Unambiguous { offset } => {
+                Ok(wall_time.and_utc() - TimeDelta::seconds(offset.seconds().into()))
+            }
+            AmbiguousOffset::Gap { .. } => Err(InvalidWallTime::Skipped),
+            AmbiguousOffset::Fold { .. } => Err(InvalidWallTime::Twice),
+        }
+    }
+
     /// The first instant after `at` when the zone's rules change.
     pub fn next_transition(self, at: Instant) -> Option<Instant> {
         let transition = self.rules.following(timestamp(at)).next()?;
@@ -85,6 +116,12 @@ impl Zone {
 fn timestamp(at: Instant) -> Timestamp {
     let second = at.timestamp().clamp(Timestamp::MIN.as_second(), Timestamp::MAX.as_second());
     Timestamp::from_second(second).unwrap_or_default()
+}
+
+fn civil(at: NaiveDateTime) -> Option<DateTime> {
+    let [month, day, hour, minute, second] =
+        [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(|part| part as i8);
+    DateTime::new(at.year().try_into().ok()?, month, day, hour, minute, second, 0).ok()
 }
 
 impl PartialEq for Zone {

@@ -4,7 +4,7 @@
 use chrono::Weekday;
 use kube::Resource;
 use scaling_types::{
-    ClusterScalingSchedule, GoDuration, Instant, Quantity, ScalingSchedule, Zone,
+    ClusterScalingSchedule, GoDuration, Instant, InvalidWallTime, Quantity, ScalingSchedule, Zone,
     schedule::Day,
     text::{printable, quote},
 };
@@ -110,4 +110,19 @@ fn schedules_are_kube_resources() {
 fn text_cannot_steer_a_terminal() {
     assert_eq!(printable("größe\n\x1b[2J\u{202e}"), r"größe\n\u{1b}[2J\u{202e}");
     assert_eq!(quote(&"é".repeat(81)), format!("\"{}\"...", "é".repeat(80)));
+}
+
+#[test]
+fn a_typed_wall_time_names_one_instant_or_says_why_not() {
+    let berlin = Zone::named("Europe/Berlin").unwrap();
+    for (wall_time, expected) in [
+        ("2027-07-01T08:00:30.5", Ok("2027-07-01T06:00:30.5Z")),
+        ("2027-03-28T03:00:00", Ok("2027-03-28T01:00:00Z")),
+        ("2027-03-28T02:00:00", Err(InvalidWallTime::Skipped)),
+        ("2027-10-31T02:30:00", Err(InvalidWallTime::Twice)),
+        ("+10000-01-01T00:00:00", Err(InvalidWallTime::OutOfRange)),
+    ] {
+        let expected = expected.map(|text| text.parse().unwrap());
+        assert_eq!(berlin.resolve(wall_time.parse().unwrap()), expected, "{wall_time}");
+    }
 }

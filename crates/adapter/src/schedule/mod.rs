@@ -81,6 +81,16 @@ pub enum Failure {
     InvalidDate(usize),
 }
 
+impl Failure {
+    /// Whether the adapter panics, so that it serves no HPA at all.
+    pub fn crashes(self) -> bool {
+        match self {
+            Self::MissingPeriod(_) | Self::MissingDate(_) => true,
+            Self::NegativeWindow | Self::InvalidTime(_) | Self::InvalidDate(_) => false,
+        }
+    }
+}
+
 impl Schedule {
     /// Reads a spec as the adapter does, and lists all that it could not take as written.
     pub fn parse(spec: &ScheduleSpec, settings: &Settings) -> (Self, Vec<Problem>) {
@@ -95,6 +105,14 @@ impl Schedule {
     /// The entries, in the order of the spec.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The first entry that crashes the adapter, even if an earlier failure hides it for now.
+    pub fn crash(&self) -> Option<Failure> {
+        self.entries.iter().find_map(|entry| match entry.timing {
+            Timing::Broken(failure) if failure.crashes() => Some(failure),
+            _ => None,
+        })
     }
 
     /// What the adapter computes at `now`.

@@ -3,11 +3,11 @@
 use chrono::TimeDelta;
 use scaling_types::Instant;
 
-use crate::{Controller, Feed, Model, Range, Step, Window, cover::covered};
+use crate::{Controller, MetricTimeline, Model, Range, Step, Window, cover::covered};
 
 /// One window, as one HPA fares in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Outcome {
+pub struct WindowForecast {
     /// The index of the feed.
     pub feed: usize,
     /// The window.
@@ -49,7 +49,7 @@ pub(crate) struct Judge<'a> {
 
 impl Judge<'_> {
     /// The windows whose span reaches into the range, without those that others cover.
-    pub fn outcomes(&self, feeds: &[Option<Feed<'_>>]) -> Vec<Outcome> {
+    pub fn outcomes(&self, feeds: &[Option<MetricTimeline<'_>>]) -> Vec<WindowForecast> {
         let mut windows = Vec::new();
         for (index, feed) in feeds.iter().enumerate() {
             let Some(feed) = feed else { continue };
@@ -77,10 +77,10 @@ impl Judge<'_> {
     fn judge(
         &self,
         index: usize,
-        feed: &Feed<'_>,
+        feed: &MetricTimeline<'_>,
         window: &Window,
         wanted: i64,
-    ) -> Option<Outcome> {
+    ) -> Option<WindowForecast> {
         let lag = TimeDelta::seconds(feed.interval_seconds() + self.model.sync_seconds());
         let seen = |at: Instant| at.clamp(self.range.from(), self.range.horizon()) + lag;
         let (start, end) = (seen(window.span.start), seen(window.span.end));
@@ -100,7 +100,7 @@ impl Judge<'_> {
         // The nudge comes a sync and a look of its own after the controller's last move.
         let grace = TimeDelta::seconds(2 * self.model.sync_seconds());
         let short = i64::from(reached.replicas) < wanted;
-        Some(Outcome {
+        Some(WindowForecast {
             feed: index,
             window: *window,
             wanted,
@@ -126,7 +126,13 @@ impl Judge<'_> {
         Some(best)
     }
 
-    fn obstacle(&self, feed: &Feed<'_>, window: &Window, wanted: i64, reached: i32) -> Obstacle {
+    fn obstacle(
+        &self,
+        feed: &MetricTimeline<'_>,
+        window: &Window,
+        wanted: i64,
+        reached: i32,
+    ) -> Obstacle {
         if self.controller.is_disabled(reached) {
             Obstacle::ScaledToZero
         } else if reached >= self.controller.max_replicas() {
