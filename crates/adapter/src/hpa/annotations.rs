@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use scaling_types::hpa::MetricType;
+use scaling_types::{GoDuration, hpa::MetricType};
 
 use super::Setting;
 
@@ -52,6 +52,15 @@ impl<'a> Key<'a> {
         well_formed.then_some(Self { text, type_segment, metric, collector, setting })
     }
 
+    /// Whether `value` under this key makes the adapter collect no metric of the HPA.
+    ///
+    /// The adapter parses these two durations before it looks at any metric, so the key need not
+    /// address one.
+    pub fn disables_hpa(&self, value: &str) -> bool {
+        matches!(self.setting, "interval" | "min-pod-ready-age")
+            && value.parse::<GoDuration>().is_err()
+    }
+
     /// The type of metric that this addresses. Any unknown segment means External.
     pub fn metric_type(&self) -> MetricType {
         match self.type_segment {
@@ -88,6 +97,12 @@ impl<'a> Annotations<'a> {
     /// Every group, whether or not the HPA has its metric.
     pub fn groups(&self) -> impl Iterator<Item = &Group<'a>> {
         self.groups.values()
+    }
+
+    /// The first annotation that makes the adapter collect no metric of the HPA.
+    pub fn disabling_key(&self) -> Option<Key<'a>> {
+        let mut members = self.groups().flat_map(|group| &group.members);
+        members.find(|(key, value)| key.disables_hpa(value)).map(|&(key, _)| key)
     }
 
     /// The keys that the adapter drops without a word, because they have another shape.

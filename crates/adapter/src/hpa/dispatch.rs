@@ -1,5 +1,7 @@
 //! Which collector gets a metric, and whether the HPA can then find what it collects.
 
+use std::collections::BTreeMap;
+
 use scaling_types::{api_group, hpa::MetricType};
 
 use super::{Collector, Metric, Problem};
@@ -26,6 +28,23 @@ pub(super) fn run(metric: &mut Metric<'_>) {
         _ => return,
     }
     check_expressions(metric);
+}
+
+/// See [`Metric::replaced_by`].
+pub(super) fn mark_replaced(metrics: &mut [Metric<'_>]) {
+    let mut last_of_name = BTreeMap::new();
+    for metric in metrics.iter_mut().rev() {
+        let source = metric.source;
+        let competes = metric.r#type == MetricType::Object
+            && source.metric.selector.is_none()
+            && metric.collector.is_some();
+        if competes {
+            let object = (&source.described_object.kind, &source.described_object.name);
+            let (last, its_object) =
+                *last_of_name.entry(metric.name()).or_insert((metric.index, object));
+            metric.replaced_by = (its_object != object).then_some(last);
+        }
+    }
 }
 
 fn collector(metric: &Metric<'_>) -> Option<Collector> {

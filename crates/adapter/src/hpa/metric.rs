@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use scaling_types::hpa::{HpaSpec, MetricSource, MetricType};
+use scaling_types::{
+    GoDuration,
+    hpa::{HpaSpec, MetricSource, MetricType},
+};
 
 use super::{Annotations, Collector, Extraction, Group, Problem, dispatch};
 
@@ -29,6 +32,7 @@ pub struct Metric<'a> {
     pub extraction: Option<Extraction>,
     /// The kind of the HPA's scale target.
     pub(super) target_kind: &'a str,
+    pub(super) replaced_by: Option<usize>,
 }
 
 /// One value in a metric's configuration.
@@ -59,11 +63,28 @@ impl<'a> Metric<'a> {
                 promql: None,
                 extraction: None,
                 target_kind: &spec.scale_target_ref.kind,
+                replaced_by: None,
             };
             dispatch::run(&mut metric);
             Some(metric)
         });
-        metrics.collect()
+        let mut metrics: Vec<_> = metrics.collect();
+        dispatch::mark_replaced(&mut metrics);
+        metrics
+    }
+
+    /// The index in `spec.metrics` of the later metric that is collected instead of this one.
+    ///
+    /// Of the Object metrics that share a name and have no selector, the adapter collects only the
+    /// last. That does no harm to one that describes the same object, which is then not replaced.
+    pub fn replaced_by(&self) -> Option<usize> {
+        self.replaced_by
+    }
+
+    /// How often the adapter collects this metric, unless it uses its default. May be negative.
+    pub fn interval(&self) -> Option<GoDuration> {
+        let interval: GoDuration = self.annotation("interval")?.value.parse().ok()?;
+        (interval.nanos() != 0).then_some(interval)
     }
 
     /// The metric's name.

@@ -1,6 +1,6 @@
 //! What can keep the adapter from collecting a metric as written.
 
-use scaling_jsonpath::QueryError;
+use scaling_jsonpath::{QueryError, QueryErrorKind};
 
 use super::Setting;
 
@@ -38,4 +38,46 @@ pub enum Problem<'a> {
     WrongGroup { api_version: &'static str },
     /// The stored labels fail the item of `matchExpressions` at this index.
     UnsatisfiableSelector(usize),
+}
+
+/// What a problem does to its metric.
+#[derive(PartialEq, Eq)]
+enum Effect {
+    Crash,
+    NoValue,
+    /// The HPA can get a value, though perhaps not the one that was meant.
+    Served,
+}
+
+impl Problem<'_> {
+    /// Whether it crashes the adapter. A query that is too large to examine counts as a crash.
+    pub fn crashes(&self) -> bool {
+        self.effect() == Effect::Crash
+    }
+
+    /// Whether the HPA never gets a value for the metric. A crash is one such case.
+    pub fn prevents_serving(&self) -> bool {
+        self.effect() != Effect::Served
+    }
+
+    fn effect(&self) -> Effect {
+        match self {
+            Self::PanicsWithoutSelector => Effect::Crash,
+            Self::InvalidQuery { error, .. } => match error.kind() {
+                QueryErrorKind::Panics | QueryErrorKind::TooLarge => Effect::Crash,
+                QueryErrorKind::Syntax | QueryErrorKind::NeverMatches => Effect::NoValue,
+            },
+            Self::NoCollector
+            | Self::NoSelector
+            | Self::Missing { .. }
+            | Self::Invalid { .. }
+            | Self::InvalidUrl { .. }
+            | Self::Conflicting(..)
+            | Self::UnsupportedTarget { .. }
+            | Self::UnservedKind
+            | Self::WrongGroup { .. }
+            | Self::UnsatisfiableSelector(_) => Effect::NoValue,
+            Self::NoAggregator(_) | Self::Ignored { .. } | Self::Doubtful { .. } => Effect::Served,
+        }
+    }
 }

@@ -63,25 +63,19 @@ fn token(key: &str, value: &str) -> Option<Finding> {
     })
 }
 
-/// The adapter parses these two before it looks at any metric.
 fn duration(key: Key<'_>, value: &str, is_used: bool) -> Option<Finding> {
-    if !matches!(key.setting, "interval" | "min-pod-ready-age") {
-        return None;
-    }
-    let polls = is_used && key.setting == "interval";
-    let (rule, effect) = match value.parse::<GoDuration>().map(GoDuration::nanos) {
-        Err(_) => (
+    let interval = value.parse().ok().filter(|_| is_used && key.setting == "interval");
+    let (rule, effect) = match interval.map(GoDuration::nanos) {
+        _ if key.disables_hpa(value) => (
             &rule::INVALID_INTERVAL,
             "is not a duration, so the adapter collects no metric of this HPA",
         ),
-        Ok(..0) if polls => {
-            (&rule::INVALID_INTERVAL, "is negative, so the adapter polls in a tight loop")
-        }
-        Ok(0) if polls => (
+        Some(..0) => (&rule::INVALID_INTERVAL, "is negative, so the adapter polls in a tight loop"),
+        Some(0) => (
             &rule::DOUBTFUL_SETTING,
             "does not stop or speed up polling: it means the adapter's default",
         ),
-        Ok(_) => return None,
+        Some(1..) | None => return None,
     };
     let help = match value.parse::<u32>() {
         Ok(seconds @ 1..) => format!("add a unit, as in {seconds}s"),

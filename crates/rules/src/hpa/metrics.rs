@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 
 use scaling_adapter::hpa::{Collector, Metric};
-use scaling_types::{hpa::MetricType, text::quote};
+use scaling_types::text::quote;
 
 use super::source_path;
 use crate::{Finding, rule};
 
 pub(super) fn check(metrics: &[Metric<'_>]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = metrics.iter().filter_map(pitfall).collect();
-    let mut last_named = BTreeMap::new();
-    let unlabelled = |metric: &&Metric| {
-        metric.r#type == MetricType::Object && metric.source.metric.selector.is_none()
-    };
-    for metric in metrics.iter().filter(unlabelled).filter(|metric| metric.collector.is_some()) {
-        let earlier = last_named.insert(metric.name(), metric);
+    // Each replaced metric is reported at the next of its name, so that renaming those mends all.
+    let mut waiting = BTreeMap::new();
+    for metric in metrics {
+        let last = metric.replaced_by().unwrap_or(metric.index);
+        let earlier = waiting.insert(last, metric);
         findings.extend(earlier.and_then(|earlier| duplicate(earlier, metric)));
     }
     findings
