@@ -9,15 +9,17 @@ use std::{
 use crate::{Run, repository};
 
 /// Each program, and the conda-forge package that has it.
-const PACKAGES: [(&str, &str); 8] = [
+const PACKAGES: [(&str, &str); 10] = [
     ("conftest", "conftest=0.68.0"),
     ("etcd", "etcd=3.4.16"),
     ("helm", "kubernetes-helm=4.2.0"),
     ("kube-apiserver", "kubernetes-server=1.34.3"),
     ("kube-controller-manager", "kubernetes-server=1.34.3"),
+    ("kube-scheduler", "kubernetes-server=1.34.3"),
     ("kubectl", "kubernetes-client=1.34.3"),
     ("kustomize", "kustomize=5.8.1"),
     ("opa", "opa=1.17.0"),
+    ("prometheus", "prometheus=2.34.0"),
 ];
 
 /// The program from `KUBEBUILDER_ASSETS`, else from `PATH`, else from `.tools`.
