@@ -1,10 +1,13 @@
 //! `scaling-webhook` on loopback, with a certificate from a throwaway authority.
 
+use std::path::PathBuf;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::{
-    Cluster, Process, Run, Scratch, binaries, eventually, free_port, http, pki::Authority,
+    Cluster, Process, Run, Scratch, binaries, eventually, free_port, http,
+    pki::{Authority, Pair},
     repository,
 };
 
@@ -26,9 +29,21 @@ pub struct Webhook {
 impl Webhook {
     /// Starts the webhook with these further arguments, and waits until it is ready.
     pub fn start(args: &[&str]) -> Self {
-        let scratch = Scratch::default();
+        Self::start_with_log(None, args)
+    }
+
+    /// As [`Self::start`], with its output in `log` if one is given.
+    pub fn start_with_log(log: Option<PathBuf>, args: &[&str]) -> Self {
         let authority = Authority::new("webhook");
-        let pair = authority.issue(&["127.0.0.1"]);
+        let mut webhook = Self::spawn(authority.issue(&["127.0.0.1"]), authority.pem(), log, args);
+        let readyz = format!("{}/readyz", webhook.admin_url);
+        webhook.process.wait_until("the webhook", || matches!(http::get(&readyz), Some((200, _))));
+        webhook
+    }
+
+    /// Starts the webhook with this certificate, and does not wait for it.
+    pub fn spawn(pair: Pair, ca: String, log: Option<PathBuf>, args: &[&str]) -> Self {
+        let scratch = Scratch::default();
         let [listen, admin] = [free_port(), free_port()].map(|port| format!("127.0.0.1:{port}"));
         let run = Run::new(binaries::webhook())
             .args(["--listen", &listen, "--admin-listen", &admin])
@@ -37,12 +52,9 @@ impl Webhook {
             .arg("--tls-key")
             .arg(scratch.write("tls.key", pair.key))
             .args(args);
-        let mut process = Process::spawn(run, scratch.path().join("webhook.log"));
-        let admin_url = format!("http://{admin}");
-        process.wait_until("the webhook", || {
-            matches!(http::get(&format!("{admin_url}/readyz")), Some((200, _)))
-        });
-        Self { process, url: format!("https://{listen}"), admin_url, ca: authority.pem(), scratch }
+        let process = Process::spawn(run, log.unwrap_or(scratch.path().join("webhook.log")));
+        let (url, admin_url) = (format!("https://{listen}"), format!("http://{admin}"));
+        Self { process, url, admin_url, ca, scratch }
     }
 
     /// Posts JSON to a route, and returns the status and the body.

@@ -19,19 +19,25 @@ use crate::{admission::Admission, cli::Cli, metrics::Metrics};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    log::init();
-    match System::new().block_on(run(cli)) {
+    let metrics = Metrics::new();
+    let log = match log::init(metrics.dropped_log_lines.clone()) {
+        Ok(log) => log,
+        Err(error) => {
+            eprintln!("error: cannot start the log: {error}");
+            return ExitCode::from(2);
+        }
+    };
+    match System::new().block_on(run(cli, metrics)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            log.fatal(error);
             ExitCode::from(2)
         }
     }
 }
 
-async fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
+async fn run(cli: Cli, metrics: Metrics) -> Result<(), Box<dyn Error>> {
     let admission = Admission::new(config::load(cli.config.as_deref(), cli.default_window)?)?;
-    let metrics = Metrics::new();
     let certificate = Arc::new(tls::Store::new(metrics.certificate.clone()));
     if let Some(files) = cli.files {
         tls::files::start(files, Arc::clone(&certificate))?;

@@ -38,6 +38,7 @@ pub struct Metrics {
     findings: Family<FindingLabels, Counter>,
     refusals: Family<[(&'static str, u16); 1], Counter>,
     pub certificate: CertificateMetrics,
+    pub dropped_log_lines: Counter,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -55,8 +56,17 @@ impl Metrics {
             findings: Family::default(),
             refusals: Family::default(),
             certificate: CertificateMetrics::default(),
+            dropped_log_lines: Counter::default(),
         };
-        let Self { registry, reviews, durations, findings, refusals, certificate } = &mut metrics;
+        let Self {
+            registry,
+            reviews,
+            durations,
+            findings,
+            refusals,
+            certificate,
+            dropped_log_lines,
+        } = &mut metrics;
         let version = Info::new([("version", env!("CARGO_PKG_VERSION"))]);
         registry.register("build", "The running version", version);
         registry.register("reviews", "Reviews answered", reviews.clone());
@@ -78,6 +88,11 @@ impl Metrics {
             "certificate_failures",
             "Failed attempts to load or renew the certificate",
             certificate.failures.clone(),
+        );
+        registry.register(
+            "dropped_log_lines",
+            "Log lines that standard error did not take",
+            dropped_log_lines.clone(),
         );
         metrics
     }
