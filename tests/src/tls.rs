@@ -3,6 +3,7 @@
 use std::{
     io,
     net::{Ipv4Addr, TcpStream},
+    ops::Range,
     sync::Arc,
     time::Duration,
 };
@@ -12,12 +13,14 @@ use rustls::{
     ClientConfig, ClientConnection, RootCertStore, StreamOwned,
     pki_types::{CertificateDer, ServerName, pem::PemObject},
 };
+use time::OffsetDateTime;
 
 /// One that has shaken hands.
 pub type Connection = StreamOwned<ClientConnection, TcpStream>;
 
-/// Shakes hands with a server that must be `host` by the word of a CA in `bundle`.
-pub fn connect(port: u16, host: &str, bundle: &str, protocol: &str) -> io::Result<Connection> {
+/// Shakes hands with a server that must be `host` by the word of a CA in `bundle`. `protocols` are
+/// offered by ALPN, with commas between them.
+pub fn connect(port: u16, host: &str, bundle: &str, protocols: &str) -> io::Result<Connection> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(certificates(bundle));
     let mut config = ClientConfig::builder_with_provider(Arc::new(http::provider()))
@@ -25,7 +28,7 @@ pub fn connect(port: u16, host: &str, bundle: &str, protocol: &str) -> io::Resul
         .unwrap()
         .with_root_certificates(roots)
         .with_no_client_auth();
-    config.alpn_protocols = vec![protocol.into()];
+    config.alpn_protocols = protocols.split(',').map(Vec::from).collect();
     let name = ServerName::try_from(host.to_owned()).unwrap();
     let mut connection = ClientConnection::new(Arc::new(config), name).unwrap();
     let mut socket = dial(port)?;
@@ -69,10 +72,15 @@ pub fn certificates(pem: &str) -> Vec<CertificateDer<'static>> {
     CertificateDer::pem_slice_iter(pem.as_bytes()).map(Result::unwrap).collect()
 }
 
+/// A self-signed certificate for loopback that has long been valid.
+pub fn expiring_at(time: OffsetDateTime) -> Pair {
+    valid_during(OffsetDateTime::UNIX_EPOCH..time)
+}
+
 /// A self-signed certificate for loopback.
-pub fn expiring_at(time: time::OffsetDateTime) -> Pair {
+pub fn valid_during(period: Range<OffsetDateTime>) -> Pair {
     let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
-    params.not_after = time;
+    (params.not_before, params.not_after) = (period.start, period.end);
     let key = rcgen::KeyPair::generate().unwrap();
     Pair { cert: params.self_signed(&key).unwrap().pem(), key: key.serialize_pem() }
 }

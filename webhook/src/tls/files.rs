@@ -28,9 +28,15 @@ pub enum FileError {
     Unusable { cert: PathBuf, key: PathBuf, source: IdentityError },
 }
 
-/// Loads the pair, which must be good, and from then on follows it for as long as it is.
+/// Loads the pair, which must be good now or later, and from then on takes each good one.
 pub fn start(files: CertificateFiles, store: Arc<Store>) -> Result<(), FileError> {
-    store.set(load(&files)?);
+    match load(&files) {
+        // A new certificate is early wherever the clock is behind its issuer's, so wait, unready.
+        Err(early @ FileError::Unusable { source: IdentityError::NotYetValid(_), .. }) => {
+            store.report(Err(early));
+        }
+        loaded => store.set(loaded?),
+    }
     actix_web::rt::spawn(async move {
         loop {
             tokio::time::sleep(INTERVAL).await;

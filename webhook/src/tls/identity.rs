@@ -26,6 +26,8 @@ pub enum IdentityError {
     Mismatch,
     #[error("the certificate expired at {0}")]
     Expired(OffsetDateTime),
+    #[error("the certificate is not valid until {0}")]
+    NotYetValid(OffsetDateTime),
 }
 
 impl Identity {
@@ -38,6 +40,7 @@ impl Identity {
             .and_then(|der| x509_parser::parse_x509_certificate(der).ok())
             .ok_or(IdentityError::Certificate)?;
         let serial = leaf.raw_serial_as_string();
+        let starts = leaf.validity().not_before.to_datetime();
         let expires = leaf.validity().not_after.to_datetime();
         if expires < now {
             return Err(IdentityError::Expired(expires));
@@ -45,6 +48,8 @@ impl Identity {
 
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| IdentityError::Key)?;
         match CertifiedKey::from_der(chain, key, &super::provider()) {
+            // Last of all, because this is the one fault that waiting mends.
+            Ok(_) if now < starts => Err(IdentityError::NotYetValid(starts)),
             Ok(key) => Ok(Self { key: Arc::new(key), serial, expires }),
             Err(rustls::Error::InconsistentKeys(_)) => Err(IdentityError::Mismatch),
             Err(rustls::Error::InvalidCertificate(_)) => Err(IdentityError::Certificate),
