@@ -30,6 +30,10 @@ fn request() -> String {
     head(good_review().len()) + &good_review()
 }
 
+fn with_header(request: &str, header: &str) -> String {
+    request.replacen("\r\n", &format!("\r\n{header}\r\n"), 1)
+}
+
 /// All that the server says until it hangs up, which it must.
 #[track_caller]
 fn until_closed(mut connection: impl Read) -> String {
@@ -92,12 +96,11 @@ fn a_body_may_have_8_mib_and_no_more() {
 
 #[test]
 fn slow_and_idle_clients_are_hung_up_on() {
-    let webhook = Webhook::start(&["--read-timeout=3s", "--idle-timeout=4s"]);
+    let webhook = Webhook::start(&["--read-timeout=3s", "--idle-timeout=1s"]);
     let port = tls::port(&webhook.url);
     let no_handshake = tls::dial(port).unwrap();
     let silent_on_the_admin_port = tls::dial(tls::port(&webhook.admin_url)).unwrap();
     let silent = tls::connect_to(&webhook);
-    let silent_on_http2 = tls::connect(port, "127.0.0.1", &webhook.ca, "h2").unwrap();
     let half_a_head = send(&webhook, "POST /validate HTTP/1.1\r\n");
     let half_a_body = send(&webhook, &(head(100) + "{"));
     let idle = send(&webhook, &request());
@@ -114,39 +117,21 @@ fn slow_and_idle_clients_are_hung_up_on() {
     until_closed(no_handshake);
     until_closed(silent_on_the_admin_port);
     until_closed(silent);
-    until_closed(silent_on_http2);
     assert!(until_closed(half_a_head).starts_with("HTTP/1.1 408"));
     assert!(until_closed(half_a_body).starts_with("HTTP/1.1 408"));
     assert!(until_closed(idle).starts_with("HTTP/1.1 200"));
     assert!(until_closed(half_a_second_head).starts_with("HTTP/1.1 200"));
 }
 
+/// The API server offers both to a webhook that it reaches by URL.
 #[test]
-fn an_idle_http2_client_is_hung_up_on_though_it_answers_pings() {
-    const HEADERS: u8 = 1;
-    const SETTINGS: u8 = 4;
-    const PING: u8 = 6;
-    let frame = |kind, flags, stream, payload: &[u8]| {
-        [&[0, 0, payload.len() as u8, kind, flags, 0, 0, 0, stream], payload].concat()
-    };
-    let webhook = Webhook::start(&["--read-timeout=2s", "--idle-timeout=2s"]);
-    let mut client = tls::connect(tls::port(&webhook.url), "127.0.0.1", &webhook.ca, "h2").unwrap();
-    let preface = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".to_vec();
-    let get_root = frame(HEADERS, 0b101, 1, &[0x82, 0x87, 0x84]);
-    client.write_all(&[preface, frame(SETTINGS, 0, 0, &[]), get_root].concat()).unwrap();
-
-    let (mut header, mut answered, mut pings) = ([0; 9], false, 0);
-    while client.read_exact(&mut header).is_ok() {
-        let mut payload = vec![0; usize::from(u16::from_be_bytes([header[1], header[2]]))];
-        client.read_exact(&mut payload).unwrap();
-        answered |= header[3] == HEADERS;
-        if header[3] == PING {
-            pings += 1;
-            assert!(pings < 20, "left open");
-            client.write_all(&frame(PING, 1, 0, &payload)).ok();
-        }
-    }
-    assert!(answered && pings > 0);
+fn a_client_that_prefers_http2_is_served_over_http1() {
+    let webhook = Webhook::start(&[]);
+    let port = tls::port(&webhook.url);
+    let mut client = tls::connect(port, "127.0.0.1", &webhook.ca, "h2,http/1.1").unwrap();
+    assert_eq!(client.conn.alpn_protocol(), Some(&b"http/1.1"[..]));
+    client.write_all(with_header(&request(), "Connection: close").as_bytes()).unwrap();
+    assert!(until_closed(client).starts_with("HTTP/1.1 200"));
 }
 
 fn resident_mib(webhook: &Webhook) -> usize {
@@ -173,20 +158,28 @@ fn memory_stays_bounded_under_many_large_bodies_and_small_reviews_pass() {
 }
 
 #[test]
-fn after_sigterm_it_is_unready_but_serves_and_then_finishes_what_it_began() {
-    let mut webhook = Webhook::start(&["--shutdown-delay=8s", "--read-timeout=2m"]);
-    let (request, probe) = (request(), |path| http::get(&format!("{}{path}", webhook.admin_url)));
-    let (most, rest) = request.split_at(request.len() - 1);
-    let mut unfinished = send(&webhook, most);
+fn during_the_shutdown_delay_it_is_unready_but_serves() {
+    let webhook = Webhook::start(&["--shutdown-delay=1h"]);
+    let probe = |path| http::get(&format!("{}{path}", webhook.admin_url)).unwrap().0;
+    webhook.process.terminate();
+    eventually("it to turn unready", || (probe("/readyz") == 503).then_some(()));
+    assert_eq!(probe("/livez"), 200);
+    let answer = until_closed(send(&webhook, &request()));
+    assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("connection: close"), "{answer}");
+}
+
+#[test]
+fn after_the_shutdown_delay_it_finishes_what_it_began_and_writes_its_last_lines() {
+    let mut webhook = Webhook::start(&["--shutdown-delay=100ms", "--read-timeout=2m"]);
+    let review = good_review();
+    let mut unfinished = send(&webhook, &with_header(&head(review.len()), "Expect: 100-continue"));
+    // The interim answer shows that the server has begun on the request.
+    unfinished.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
 
     webhook.process.terminate();
-    eventually("it to turn unready", || (probe("/readyz").unwrap().0 == 503).then_some(()));
-    assert_eq!(probe("/livez").unwrap().0, 200);
-    let answer = until_closed(send(&webhook, &request));
-    assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("connection: close"), "{answer}");
-
     eventually("it to stop accepting", || tls::dial(tls::port(&webhook.url)).err());
-    unfinished.write_all(rest.as_bytes()).unwrap();
+    unfinished.write_all(review.as_bytes()).unwrap();
     assert!(until_closed(unfinished).starts_with("HTTP/1.1 200"));
     assert!(eventually("its exit", || webhook.process.exit_status()).success());
+    assert!(webhook.process.log().contains(r#""stopped""#));
 }

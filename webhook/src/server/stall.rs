@@ -1,5 +1,5 @@
-//! Closes the connections that actix's own timeouts miss: an idle HTTP/2 one whose client answers
-//! pings, and one whose client has stopped reading.
+//! Closes the connections that actix's own timeouts miss, such as one whose client has stopped
+//! reading.
 
 use std::{
     any::Any,
