@@ -151,6 +151,7 @@ fn memory_stays_bounded_under_many_large_bodies_and_small_reviews_pass() {
         while !clients.iter().all(|client| client.is_finished()) {
             assert_eq!(webhook.post("/validate", good_review()).0, 200);
             peak = peak.max(resident_mib(&webhook));
+            thread::sleep(Duration::from_millis(50));
         }
     });
     println!("{before} MiB before, {peak} MiB at most under {} MiB of bodies", 8 * CLIENTS);
