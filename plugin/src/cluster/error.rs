@@ -4,6 +4,9 @@ use std::{error::Error, iter, time::Duration};
 
 use kube::core::Status;
 
+/// How Go's servers answer plain HTTP on a TLS port.
+const PLAIN_TO_TLS: &str = "HTTP request to an HTTPS server";
+
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
     /// No request could be made, as with a faulty kubeconfig.
@@ -14,13 +17,18 @@ pub enum ApiError {
     Refused(Box<Status>),
     #[error("{0} refused your credentials; log in again, or choose another --context")]
     Unauthorized(String),
-    // What a credential plugin printed may be a token, so it is not repeated.
-    #[error("cannot get credentials for {0}; `kubectl auth whoami` shows why")]
-    NoCredentials(String),
+    #[error("cannot get credentials for {0}: {1}")]
+    NoCredentials(String, String),
+    #[error("cannot connect securely to {0}: {1}")]
+    Handshake(String, String),
     #[error(
         "cannot reach the cluster at {0} ({1}); check the network and --context, or read files with -f"
     )]
     Unreachable(String, String),
+    #[error(
+        "{0} answers with a redirect; name the final address as the server, or run `kubectl proxy` and connect to that"
+    )]
+    Redirected(String),
     #[error("{0} did not answer in {1:?}; check the network, or raise --request-timeout")]
     TimedOut(String, Duration),
     #[error("{0} does not answer like a Kubernetes API server; check --context")]
@@ -29,24 +37,22 @@ pub enum ApiError {
 
 impl ApiError {
     pub(super) fn new(error: kube::Error, server: &str) -> Self {
-        let causes = || iter::successors(Some(&error as &dyn Error), |&error| error.source());
-        if matches!(error, kube::Error::Auth(_))
-            || causes().any(|it| it.is::<kube::client::AuthError>())
-        {
-            return Self::NoCredentials(server.to_owned());
-        }
-        let cause = match &error {
-            // These print the proxy's URL, which may hold a password.
-            kube::Error::ProxyProtocolUnsupported { .. }
-            | kube::Error::ProxyProtocolDisabled { .. } => {
-                "the proxy's protocol is not supported".to_owned()
-            }
-            _ => causes().last().map(ToString::to_string).unwrap_or_default(),
-        };
         match error {
             kube::Error::Api(status) if status.code == 401 => Self::Unauthorized(server.to_owned()),
+            kube::Error::Api(status) if status.code == 407 => {
+                Self::Unreachable(server.to_owned(), "proxy authorization required".to_owned())
+            }
+            kube::Error::Api(status)
+                if status.code == 400 && status.message.contains(PLAIN_TO_TLS) =>
+            {
+                Self::Setup(format!("{server} expects TLS; start the server's URL with https://"))
+            }
             kube::Error::Api(status) => Self::Refused(status),
-            _ => Self::Unreachable(server.to_owned(), cause),
+            kube::Error::Service(error) => match error.downcast() {
+                Ok(ours) => *ours,
+                Err(other) => Self::Unreachable(server.to_owned(), root_cause(&*other)),
+            },
+            other => Self::Unreachable(server.to_owned(), root_cause(&other)),
         }
     }
 
@@ -62,4 +68,8 @@ impl ApiError {
     pub fn is_not_found(&self) -> bool {
         self.code() == Some(404)
     }
+}
+
+pub(super) fn root_cause(error: &dyn Error) -> String {
+    iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -3,18 +3,23 @@
 mod error;
 mod kubeconfig;
 pub mod list;
+mod login;
+mod options;
+mod session;
+mod transport;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use http::Request;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use tokio::runtime::{Builder, Runtime};
 
+use self::session::Session;
 pub use self::{
     error::ApiError,
-    kubeconfig::Options,
     list::{Bookmark, collection},
+    options::{Log, Options},
 };
 
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -24,16 +29,23 @@ pub struct Cluster {
     runtime: Runtime,
     /// Host and port, without whatever credentials the URL has.
     server: String,
+    session: Arc<Session>,
     timeout: Option<Duration>,
 }
 
+// Threads share one.
+const _: fn(&Cluster) -> &(dyn Send + Sync) = |cluster| cluster;
+
 impl Cluster {
-    /// Reads the kubeconfig. Nothing is sent yet.
+    /// Reads the kubeconfig and logs in. Nothing is sent to the cluster yet.
     pub fn connect(options: &Options) -> Result<Self, ApiError> {
         let runtime = Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| ApiError::Setup(format!("cannot start: {error}")))?;
-        let (client, server) = runtime.block_on(kubeconfig::client(options))?;
-        Ok(Self { client, runtime, server, timeout: options.timeout })
+        let target = kubeconfig::target(options)?;
+        let server = target.server.to_string();
+        let session = Arc::new(Session::open(target, options)?);
+        let client = runtime.block_on(async { session.client() })?;
+        Ok(Self { client, runtime, server, session, timeout: options.timeout })
     }
 
     /// That of `-n`, or else of the context.
@@ -50,6 +62,8 @@ impl Cluster {
     pub fn send(&self, request: http::request::Builder, body: Vec<u8>) -> Result<String, ApiError> {
         let request =
             request.body(body).map_err(|error| self.explain(kube::Error::HttpError(error)))?;
+        // A login may wait for the user, so it does not count against the timeout.
+        self.session.renew()?;
         self.runtime.block_on(async {
             let answer = self.client.request_text(request);
             match self.timeout {
