@@ -18,7 +18,7 @@ use kube::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::bundle;
+use super::{bundle, client};
 use crate::cli::SelfSignedNames;
 
 /// A name of our own in `managedFields`, so that GitOps tools leave our fields to us.
@@ -29,7 +29,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 #[derive(Debug, thiserror::Error)]
 pub enum ClusterError {
     #[error("--ca-secret needs a service account token or a kubeconfig: {0}")]
-    NoCluster(kube::Error),
+    NoCluster(String),
     #[error("another writer was first")]
     Conflict,
     #[error("cannot {action}: {reason}")]
@@ -58,8 +58,8 @@ struct Webhook {
 impl Cluster {
     pub async fn connect(names: SelfSignedNames) -> Result<Self, ClusterError> {
         // Fails only if there is one already.
-        crate::tls::provider().install_default().ok();
-        Ok(Self { client: Client::try_default().await.map_err(ClusterError::NoCluster)?, names })
+        scaling_connect::crypto_provider().install_default().ok();
+        Ok(Self { client: client::client().await.map_err(ClusterError::NoCluster)?, names })
     }
 
     pub async fn secret(&self) -> Result<Secret, ClusterError> {
@@ -154,7 +154,7 @@ async fn call<T>(
             return Err(ClusterError::Conflict);
         }
         Ok(Err(kube::Error::Api(status))) => status.message,
-        Ok(Err(error)) => error.to_string(),
+        Ok(Err(error)) => client::explain(&error),
         Err(_) => format!("no answer in {TIMEOUT:?}"),
     };
     Err(ClusterError::Failed { action, reason })

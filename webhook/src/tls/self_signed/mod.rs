@@ -6,6 +6,7 @@
 
 mod authority;
 mod bundle;
+mod client;
 mod cluster;
 
 use std::{
