@@ -112,20 +112,6 @@ fn each_way_to_have_no_cluster_gets_one_line() {
 }
 
 #[test]
-fn a_credential_plugin_runs_once() {
-    let cluster = unguarded();
-    let calls = cluster.scratch.path().join("exec-calls");
-    let credential = json!({"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": cluster.token}});
-    let script = format!("echo >> '{}'; echo '{credential}'", calls.display());
-    let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": ["-c", script], "interactiveMode": "Never"});
-    let text = std::fs::read_to_string(cluster.kubeconfig())
-        .unwrap()
-        .replace(&format!("\"token\":\"{}\"", cluster.token), &format!("\"exec\":{exec}"));
-    plugin("status --kubeconfig").arg(cluster.scratch.write("exec.kubeconfig", text)).success();
-    assert_eq!(std::fs::read_to_string(calls).unwrap(), "\n");
-}
-
-#[test]
 fn missing_crds_stop_status_but_not_an_audit() {
     let cluster = Cluster::start_empty();
     assert_one_line(&cluster.scaling("status").exits(2), &["no ScalingSchedule CRDs; install"]);

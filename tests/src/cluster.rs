@@ -27,6 +27,8 @@ pub struct Cluster {
     pub url: String,
     /// The authority that the API server's certificate is from, as PEM.
     pub ca: String,
+    /// The same authority, whose client certificates the API server accepts.
+    pub authority: Authority,
     /// The bearer token of `admin`.
     pub token: String,
 }
@@ -72,6 +74,7 @@ impl Cluster {
         let files = [
             ("tls-cert-file", pair.cert),
             ("tls-private-key-file", pair.key),
+            ("client-ca-file", authority.pem()),
             ("token-auth-file", tokens),
             ("service-account-key-file", account_key.public_key_pem()),
             ("service-account-signing-key-file", account_key.serialize_pem()),
@@ -90,7 +93,8 @@ impl Cluster {
                 response.is_ok_and(|response| response.status().is_success())
             });
         }
-        let cluster = Self { _apiserver: apiserver, _etcd: etcd, scratch, url, ca, token };
+        let cluster =
+            Self { _apiserver: apiserver, _etcd: etcd, scratch, url, ca, authority, token };
         cluster.write_kubeconfig("kubeconfig", &[("admin", &cluster.token), ("user", &user_token)]);
         cluster
     }
