@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+const MAX_HELP_BYTES: usize = 1024;
+
 /// Why a query can deliver a number from no document at all.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -20,8 +22,9 @@ pub enum QueryErrorKind {
     NeverMatches,
     /// It crashes.
     Panics,
-    /// Unknown: the query exceeds [`MAX_LENGTH`](crate::MAX_LENGTH) or
-    /// [`MAX_DEPTH`](crate::MAX_DEPTH).
+    /// Unknown: the query exceeds [`MAX_LENGTH`](crate::MAX_LENGTH),
+    /// [`MAX_DEPTH`](crate::MAX_DEPTH) or the room in its [`Batch`](crate::Batch), or it builds
+    /// huge strings.
     TooLarge,
 }
 
@@ -41,7 +44,10 @@ impl QueryError {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        Self { kind, message: message.into(), help: help.into() }
+        // Some advice repeats the query, and every metric that shares the query gets a copy.
+        let help = Some(help.into()).filter(|help| help.len() <= MAX_HELP_BYTES);
+        let help = help.unwrap_or_else(|| "write a path such as $.a[0].b".to_owned());
+        Self { kind, message: message.into(), help }
     }
 
     /// A syntax error, located by quoting the text from the fault onwards.

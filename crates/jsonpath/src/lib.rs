@@ -28,6 +28,7 @@
 //! - A literal too large for an `f64` is an error even where the adapter would not read it.
 
 mod aggregator;
+mod batch;
 mod check;
 mod doubt;
 mod error;
@@ -39,11 +40,15 @@ mod tree;
 mod vocabulary;
 
 pub use aggregator::{Aggregator, UnknownAggregator};
+pub use batch::Batch;
 pub use error::{ExtractError, QueryError, QueryErrorKind};
 pub use query::Query;
 
 /// The longest query that is accepted, in bytes.
 pub const MAX_LENGTH: usize = 4096;
+
+/// The most bytes of distinct queries in one [`Batch`].
+pub const MAX_BATCH_LENGTH: usize = 32 << 10;
 
 /// How deeply brackets, parentheses and sub-expressions may nest.
 pub const MAX_DEPTH: usize = 64;

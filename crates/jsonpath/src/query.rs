@@ -1,5 +1,7 @@
 //! A query that has been parsed and checked.
 
+use std::sync::Arc;
+
 use crate::aggregator::Aggregator;
 use crate::error::{ExtractError, QueryError};
 use crate::tree::{Expr, Selector};
@@ -8,9 +10,9 @@ use crate::{check, doubt, eval, parse};
 /// A `json-key` or `json-eval` from which the adapter may get a number.
 #[derive(Debug, Clone)]
 pub struct Query {
-    expr: Expr,
-    /// Why a path never matches, in a query that works regardless.
-    dead_path: Option<QueryError>,
+    /// Shared, because many metrics may have one query, and its tree is far larger than its text.
+    expr: Arc<Expr>,
+    doubt: Option<String>,
 }
 
 impl Query {
@@ -34,8 +36,11 @@ impl Query {
     }
 
     fn checked(expr: Expr, text: &str) -> Result<Self, QueryError> {
-        let dead_path = check::check(&expr, text)?;
-        Ok(Self { expr, dead_path })
+        let doubt = match check::check(&expr, text)? {
+            Some(dead_path) => Some(format!("{dead_path}; {}", dead_path.help())),
+            None => doubt::first(&expr),
+        };
+        Ok(Self { expr: Arc::new(expr), doubt })
     }
 
     /// Whether the query is a path with a wildcard, union, slice or descent, and so probably needs
@@ -54,10 +59,7 @@ impl Query {
     ///
     /// For example, the `json-key` `$.a + $.b` looks for a key named `a + $`.
     pub fn doubt(&self) -> Option<String> {
-        match &self.dead_path {
-            Some(fault) => Some(format!("{fault}; {}", fault.help())),
-            None => doubt::first(&self.expr),
-        }
+        self.doubt.clone()
     }
 
     /// The number that the adapter would get from `document`. It may be NaN or infinite.

@@ -82,8 +82,9 @@ fn runaway_work_is_cut_short() {
     let query = Query::json_key("$..*..*..*..*..*").unwrap();
     assert_eq!(query.extract(&deep, None), Err(ExtractError::TooMuchWork));
 
-    let ever_longer = format!("length('a'{})", " b64encode()".repeat(300));
-    assert_eq!(evaluate(&ever_longer), Err(ExtractError::TooMuchWork));
+    let ever_longer = format!("length(@{})", " b64encode()".repeat(300));
+    let query = Query::json_eval(&ever_longer).unwrap();
+    assert_eq!(query.extract(&json!("a"), None), Err(ExtractError::TooMuchWork));
 }
 
 #[test]

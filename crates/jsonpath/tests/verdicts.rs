@@ -2,7 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 use scaling_jsonpath::QueryErrorKind::{NeverMatches, Panics, Syntax, TooLarge};
-use scaling_jsonpath::{MAX_DEPTH, MAX_LENGTH, Query};
+use scaling_jsonpath::{Batch, MAX_BATCH_LENGTH, MAX_DEPTH, MAX_LENGTH, Query};
 use serde_json::json;
 
 #[test]
@@ -101,6 +101,24 @@ fn nesting_is_limited() {
         let document = if open.contains('?') { json!([1]) } else { json!([1, 1]) };
         assert_eq!(nested(MAX_DEPTH).unwrap().extract(&document, None), Ok(1.0), "{open}");
     }
+}
+
+#[test]
+fn a_query_that_is_too_costly_to_fold_is_refused() {
+    let huge = format!("{}'a'{}", "b64encode(".repeat(50), ")".repeat(50));
+    for text in [format!("1 % (0 * length({huge}))"), format!("$[?(1 % (0 * length({huge})))]")] {
+        assert_eq!(Query::json_eval(&text).unwrap_err().kind(), TooLarge);
+    }
+}
+
+#[test]
+fn a_batch_counts_each_distinct_query_once() {
+    let texts: Vec<_> =
+        (0..=MAX_BATCH_LENGTH / MAX_LENGTH).map(|it| format!("{it:MAX_LENGTH$}")).collect();
+    let (last, fitting) = texts.split_last().unwrap();
+    let mut batch = Batch::default();
+    assert!(fitting.iter().chain(fitting).all(|text| batch.json_eval(text).is_ok()));
+    assert_eq!(batch.json_eval(last).unwrap_err().kind(), TooLarge);
 }
 
 #[test]

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use scaling_adapter::{
-    Flags,
-    hpa::{Annotations, Metric},
-};
+use scaling_adapter::{Flags, hpa::Metric};
 use scaling_types::{
     Kind,
     hpa::{HpaSpec, MetricType},
@@ -14,13 +11,16 @@ use scaling_types::{
 
 use crate::{
     FieldPath, Finding, Object,
-    hpa::{source_path, too_large},
+    finding::fingerprint,
+    hpa::{source_path, with_metrics},
     rule,
     suggest::misspelt,
 };
 
 /// How many names a missing schedule's is compared with.
 const MAX_CANDIDATES: usize = 200;
+/// How many of an HPA's metrics get that search.
+const MAX_SEARCHES: usize = 20;
 
 /// What is known beyond a single HPA.
 #[derive(Default)]
@@ -31,8 +31,8 @@ pub struct Surroundings {
     pub flags: Option<Flags>,
     /// The largest value of each schedule, by kind and namespace, then by name.
     peaks: HashMap<(Kind, Option<String>), BTreeMap<String, BTreeSet<i64>>>,
-    /// The first HPA with each External metric, and its settings for it.
-    externals: HashMap<ExternalKey, (String, BTreeMap<String, String>)>,
+    /// The first HPA with each External metric, and a fingerprint of its settings for it.
+    externals: HashMap<ExternalKey, (String, u64)>,
 }
 
 /// The namespace, name and labels that the adapter stores an External metric under.
@@ -47,19 +47,16 @@ impl Surroundings {
 
     /// The findings for an HPA, which later HPAs are then compared with.
     pub fn check_hpa(&mut self, hpa: &Object) -> Vec<Finding> {
-        let Some(spec) = hpa.hpa().filter(|spec| too_large(&hpa.metadata, spec).is_none()) else {
-            return Vec::new();
-        };
-        let annotations = Annotations::parse(&hpa.metadata.annotations);
-        let mut findings = Vec::new();
-        for metric in
-            Metric::read_all(spec, &annotations).iter().filter(|metric| metric.collector.is_some())
-        {
-            findings.extend(self.check_flags(metric));
-            findings.extend(self.check_schedule(hpa, spec, metric));
-            findings.extend(self.check_collision(hpa, metric));
-        }
-        findings
+        let findings = with_metrics(hpa, |spec, metrics| {
+            let mut findings = Vec::new();
+            for metric in metrics.iter().filter(|metric| metric.collector.is_some()) {
+                findings.extend(self.check_flags(metric));
+                findings.extend(self.check_schedule(hpa, spec, metric));
+                findings.extend(self.check_collision(hpa, metric));
+            }
+            findings
+        });
+        findings.unwrap_or_default()
     }
 
     fn check_flags(&self, metric: &Metric<'_>) -> Option<Finding> {
@@ -115,8 +112,10 @@ impl Surroundings {
         let other_kind = Kind::SCHEDULES
             .into_iter()
             .find(|&kind| names(kind).is_some_and(|it| it.contains_key(name)));
-        let similar =
-            || misspelt(name, 2, names(kind)?.keys().take(MAX_CANDIDATES).map(String::as_str));
+        let similar = || {
+            let candidates = names(kind).filter(|_| metric.index < MAX_SEARCHES)?.keys();
+            misspelt(name, 2, candidates.take(MAX_CANDIDATES).map(String::as_str))
+        };
         let help = other_kind
             .map(|kind| format!("use kind: {kind}, which has a schedule of this name"))
             .or_else(|| similar().map(|name| format!("use {name}")))
@@ -138,20 +137,19 @@ impl Surroundings {
             return None;
         }
         let members = metric.annotations.into_iter().flat_map(|group| &group.members);
-        let settings: BTreeMap<String, String> = members
+        let settings: BTreeMap<&str, &str> = members
             .filter(|(key, _)| key.setting != "interval")
             .filter(|(key, _)| {
                 metric.named_key == Some(key.setting)
                     || metric.collector.is_some_and(|it| it.knows(key.setting))
             })
-            .map(|(key, value)| (key.setting.to_owned(), value.trim().to_owned()))
+            .map(|(key, value)| (key.setting, value.trim()))
             .collect();
+        let settings = fingerprint(settings);
         let key =
             (hpa.metadata.namespace.clone(), metric.name().to_owned(), metric.labels().clone());
-        let (other, its_settings) = self
-            .externals
-            .entry(key)
-            .or_insert_with(|| (hpa.metadata.name.clone(), settings.clone()));
+        let (other, its_settings) =
+            self.externals.entry(key).or_insert_with(|| (hpa.metadata.name.clone(), settings));
         // With equal settings, each overwrites the other with the same value.
         (*other != hpa.metadata.name && *its_settings != settings).then(|| {
             Finding::new(

@@ -2,7 +2,8 @@
 
 use std::{
     fmt,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, Hash, RandomState},
+    sync::LazyLock,
 };
 
 use scaling_types::text::printable;
@@ -25,6 +26,8 @@ pub struct Finding {
     pub help: String,
     /// Stands for the offending value, which may be a secret.
     pub(crate) fingerprint: u64,
+    /// For a crash that the adapter may not reach today, stands for all that decides whether it does.
+    pub(crate) conditions: Option<u64>,
 }
 
 /// How much a finding weighs.
@@ -46,7 +49,15 @@ impl Finding {
         help: impl AsRef<str>,
     ) -> Self {
         let (message, help) = (printable(message.as_ref()).into(), printable(help.as_ref()).into());
-        Self { rule, severity: rule.severity, field, message, help, fingerprint: 0 }
+        Self {
+            rule,
+            severity: rule.severity,
+            field,
+            message,
+            help,
+            fingerprint: 0,
+            conditions: None,
+        }
     }
 
     /// The same finding with another severity.
@@ -57,9 +68,12 @@ impl Finding {
 
     /// Names the offending value, by which an update's errors are told from the old ones.
     pub(crate) fn about(self, value: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        value.hash(&mut hasher);
-        Self { fingerprint: hasher.finish(), ..self }
+        Self { fingerprint: fingerprint(value), ..self }
+    }
+
+    /// Names what may keep the adapter from this crash. An update that changes it answers for the crash.
+    pub(crate) fn depending_on(self, conditions: Option<u64>) -> Self {
+        Self { conditions, ..self }
     }
 
     /// Adds list items below the fix.
@@ -67,6 +81,12 @@ impl Finding {
         self.help.extend(items.into_iter().map(|item| format!("\n- {}", printable(&item))));
         self
     }
+}
+
+/// A hash under a key that each process draws, so that nobody can prepare two values that collide.
+pub(crate) fn fingerprint(value: impl Hash) -> u64 {
+    static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    KEY.hash_one(value)
 }
 
 impl Severity {

@@ -1,7 +1,9 @@
 //! What we object to in a schedule or an HPA, and how strongly.
 //!
 //! The webhook and `lint` both read an [`Object`], [`check`](Object::check) it, and have
-//! [`Config::judge`] settle each finding's severity. The webhook then applies [`ratchet`].
+//! [`Config::judge`] settle each finding's severity. The webhook then applies [`ratchet()`].
+//!
+//! A *problem* is what `scaling-adapter` says of an object. A *finding* is our objection to it.
 
 pub mod across;
 mod config;
@@ -10,17 +12,19 @@ mod hpa;
 mod object;
 mod path;
 mod policy;
+mod ratchet;
 pub mod rule;
 mod schedule;
 mod shape;
 mod suggest;
+mod unread;
 
 pub use config::{Config, ConfigError};
 pub use finding::{Finding, Severity};
 pub use hpa::{MAX_METRICS, promql_queries};
 pub use object::{Object, Spec};
 pub use path::{FieldPath, Segment};
-pub use policy::ratchet;
+pub use ratchet::ratchet;
 pub use rule::Rule;
 pub use schedule::MAX_ENTRIES;
 pub use suggest::misspelt;

@@ -7,11 +7,12 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    FieldPath, Finding, Segment, hpa, rule, schedule,
-    shape::{self, Faults},
+    Finding, Segment, hpa, rule, schedule,
+    shape::{self, SchemaErrors},
+    unread,
 };
 
-/// A faulty spec becomes a tree of some hundred times its size, and the webhook has little memory.
+/// To be repaired, a spec becomes a tree of some hundred times its size, and the webhook has little memory.
 const MAX_REPAIRED_BYTES: usize = 64 << 10;
 
 /// An object that the rules apply to.
@@ -24,7 +25,7 @@ pub struct Object {
     /// Its spec, without whatever the schema refuses.
     pub spec: Spec,
     /// What the schema refuses.
-    faults: Box<Faults>,
+    errors: Box<SchemaErrors>,
 }
 
 /// The spec of an [`Object`].
@@ -40,39 +41,51 @@ impl Object {
     /// Reads an object from the API server. Unknown fields are fine: its schema may be newer than ours.
     pub fn stored(kind: Kind, metadata: Metadata, spec: Option<&RawValue>) -> Self {
         let text = spec.map_or("null", RawValue::get);
-        let read = match hpa::too_long(kind, text) {
-            Some(refusal) => Err(refusal),
+        let read = match hpa::too_long(text).filter(|_| !kind.is_schedule()) {
+            Some(too_long) => Err(too_long),
             None => Spec::read(kind, &mut serde_json::Deserializer::from_str(text))
-                .map_err(|error| unreadable("spec", &error)),
+                .map_err(|error| unread::cause("spec", &error)),
         };
-        match read {
-            Ok(spec) => return Self { kind, metadata, spec, faults: Box::default() },
-            Err(refusal) if text.len() > MAX_REPAIRED_BYTES => {
-                let faults =
-                    Box::new(Faults { findings: vec![refusal.clone()], mistyped: Some(refusal) });
-                return Self { kind, metadata, spec: Spec::empty(kind), faults };
+        let cause = match read {
+            Ok(spec) => return Self { kind, metadata, spec, errors: Box::default() },
+            Err(cause) => cause,
+        };
+        let tree = (text.len() <= MAX_REPAIRED_BYTES).then(|| serde_json::from_str::<Value>(text));
+        let mut object = match tree {
+            Some(Ok(spec)) => Self::manifest(kind, json!({"metadata": {}, "spec": spec})),
+            None | Some(Err(_)) => {
+                let mut findings = vec![cause.clone()];
+                findings.extend((!cause.rule.crashes).then(|| unread::may_hide_crash("spec")));
+                let errors = SchemaErrors { findings, mistyped: Some(cause), is_partial: true };
+                let (metadata, spec) = (Metadata::default(), Spec::empty(kind));
+                Self { kind, metadata, spec, errors: Box::new(errors) }
             }
-            Err(_) => {}
+        };
+        object.errors.findings.retain(|error| error.rule != &rule::UNKNOWN_FIELD);
+        if object.errors.is_partial {
+            unread::tie_to_contents(&mut object.errors.findings, &metadata, text);
         }
-        let spec: Value = serde_json::from_str(text).unwrap_or_default();
-        let mut object = Self::manifest(kind, json!({"metadata": {}, "spec": spec}));
-        object.faults.findings.retain(|flaw| flaw.rule != &rule::UNKNOWN_FIELD);
         Self { metadata, ..object }
     }
 
     /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
     pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
-        let mut faults = Box::new(shape::repair(kind, &mut manifest));
-
+        let mut errors = Box::new(shape::repair(kind, &mut manifest));
         let metadata = Metadata::deserialize(&manifest["metadata"]).unwrap_or_else(|error| {
-            faults.findings.push(unreadable("metadata", &error));
+            errors.findings.push(unread::cause("metadata", &error));
+            // An HPA's annotations hold its queries.
+            errors
+                .findings
+                .extend((!kind.is_schedule()).then(|| unread::may_hide_crash("metadata")));
             Metadata::default()
         });
         let spec = Spec::read(kind, &manifest["spec"]).unwrap_or_else(|error| {
-            faults.findings.push(unreadable("spec", &error));
+            errors.findings.push(unread::cause("spec", &error));
+            errors.is_partial = true;
             Spec::empty(kind)
         });
-        Self { kind, metadata, spec, faults }
+        errors.findings.extend(errors.is_partial.then(|| unread::may_hide_crash("spec")));
+        Self { kind, metadata, spec, errors }
     }
 
     /// The spec, if this is a schedule.
@@ -85,16 +98,19 @@ impl Object {
         if let Spec::Hpa(spec) = &self.spec { Some(spec) } else { None }
     }
 
-    /// The first fault that makes [`Object::spec`] other than what the adapter or the HPA controller would see.
+    /// The first error that makes [`Object::spec`] other than what the adapter or the HPA controller would see.
+    pub fn read_error(&self) -> Option<&Finding> {
+        let violation = || self.violations().next().filter(|_| !self.kind.is_schedule());
+        self.errors.mistyped.as_ref().or_else(violation)
+    }
+
+    /// Another name for [`Object::read_error`].
     pub fn flaw(&self) -> Option<&Finding> {
-        self.faults
-            .mistyped
-            .as_ref()
-            .or_else(|| self.violations().next().filter(|_| !self.kind.is_schedule()))
+        self.read_error()
     }
 
     fn violations(&self) -> impl Iterator<Item = &Finding> {
-        self.faults.findings.iter().filter(|fault| fault.rule == &rule::SCHEMA_VIOLATION)
+        self.errors.findings.iter().filter(|error| error.rule == &rule::SCHEMA_VIOLATION)
     }
 
     /// Every finding that depends on this object alone.
@@ -103,9 +119,9 @@ impl Object {
             Spec::Schedule(spec) => schedule::check(spec, settings),
             Spec::Hpa(spec) => hpa::check(&self.metadata, spec),
         };
-        if !self.faults.findings.is_empty() {
+        if !self.errors.findings.is_empty() {
             self.drop_consequences(&mut findings);
-            findings.extend_from_slice(&self.faults.findings);
+            findings.extend_from_slice(&self.errors.findings);
         }
         findings
     }
@@ -113,7 +129,7 @@ impl Object {
     /// Drops what is said of a field only because we had to replace it, or a part of it.
     fn drop_consequences(&self, findings: &mut Vec<Finding>) {
         let replaced: HashSet<&[Segment]> =
-            self.violations().map(|flaw| flaw.field.segments()).collect();
+            self.violations().map(|error| error.field.segments()).collect();
         let around: HashSet<&[Segment]> = replaced.iter().flat_map(|path| ancestry(path)).collect();
         findings.retain(|finding| {
             let path = finding.field.segments();
@@ -125,16 +141,6 @@ impl Object {
 
 fn ancestry(path: &[Segment]) -> impl Iterator<Item = &[Segment]> {
     (1..=path.len()).map(|length| &path[..length])
-}
-
-fn unreadable(field: &'static str, error: &serde_json::Error) -> Finding {
-    let message = format!("cannot be read: {:.200}", error.to_string());
-    Finding::new(
-        &rule::SCHEMA_VIOLATION,
-        FieldPath::of(field),
-        message,
-        "compare it with `kubectl explain`",
-    )
 }
 
 impl Spec {

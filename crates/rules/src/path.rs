@@ -39,6 +39,8 @@ impl FieldPath {
     }
 
     pub(crate) fn field(mut self, fields: &'static str) -> Self {
+        // A finding keeps its path, and there may be tens of thousands of them.
+        self.0.reserve_exact(fields.split('.').count() + 1);
         self.0.extend(fields.split('.').map(|field| Segment::Field(field.into())));
         self
     }

@@ -1,12 +1,12 @@
-//! Which findings count, and as what. Blocking a change that works is worse than missing a fault.
+//! Which findings count, and as what. Blocking a change that works is worse than missing a mistake.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use scaling_types::{Kind, text::quote};
 use wildmatch::WildMatch;
 
 use crate::{
-    Config, FieldPath, Finding, Object, Rule, Segment, Severity,
+    Config, FieldPath, Finding, Object, Rule, Severity,
     config::{Level, Mode},
     rule::INEFFECTIVE_IGNORE,
 };
@@ -88,26 +88,4 @@ fn ineffective_ignore(id: &str) -> Option<Finding> {
         Finding::new(&INEFFECTIVE_IGNORE, FieldPath::annotation(IGNORE_ANNOTATION), message, help)
             .about(id),
     )
-}
-
-/// Lowers to warnings the errors of an update that the `old` object already had.
-///
-/// List indices do not count, since entries move. Numbers do: a second copy of an old error is new.
-pub fn ratchet(findings: &mut [Finding], old: &[Finding]) {
-    let mut inherited = HashMap::<_, usize>::new();
-    for finding in old {
-        *inherited.entry(identity(finding)).or_default() += 1;
-    }
-    for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
-        if let Some(left @ 1..) = inherited.get_mut(&identity(finding)) {
-            *left -= 1;
-            finding.severity = Severity::Warning;
-        }
-    }
-}
-
-fn identity(finding: &Finding) -> (&'static str, FieldPath, u64) {
-    let named =
-        finding.field.segments().iter().filter(|segment| !matches!(segment, Segment::Index(_)));
-    (finding.rule.id, named.cloned().collect(), finding.fingerprint)
 }

@@ -9,7 +9,7 @@ pub struct Rule {
     pub id: &'static str,
     /// The severity unless the config file names another.
     pub severity: Severity,
-    /// Whether the defect can crash the adapter. Nothing lowers or ignores such a rule.
+    /// Whether the defect can crash the adapter, or hide a crash. Nothing lowers or ignores such a rule.
     pub crashes: bool,
     /// Who looks for it.
     pub scope: Scope,
@@ -96,6 +96,7 @@ rules! {
     EMPTY_TIME_ZONE = "empty-time-zone", WARNING, Everywhere;
 
     JSON_QUERY_PANICS = "json-query-panics", CRASH, Everywhere;
+    JSON_QUERY_TOO_LARGE = "json-query-too-large", CRASH, Everywhere;
     INFLUXDB_WITHOUT_SELECTOR = "influxdb-without-selector", CRASH, Everywhere;
     UNKNOWN_COLLECTOR = "unknown-collector", ERROR, Everywhere;
     CONFLICTING_COLLECTORS = "conflicting-collectors", ERROR, Everywhere;
@@ -131,6 +132,7 @@ rules! {
     DISABLED_COLLECTOR = "disabled-collector", ERROR, Audit;
 
     SCHEMA_VIOLATION = "schema-violation", ERROR, Everywhere;
+    UNREADABLE_OBJECT = "unreadable-object", CRASH, Everywhere;
     INEFFECTIVE_IGNORE = "ineffective-ignore", WARNING, Everywhere;
     UNKNOWN_FIELD = "unknown-field", ERROR, Lint;
     UNQUOTED_ANNOTATION = "unquoted-annotation", ERROR, Lint;

@@ -119,9 +119,12 @@ fn findings_do_not_grow_with_a_huge_object() {
     };
     let dateless = stored(Kind::ScalingSchedule, "schedules", r#"{"type": "OneTime", "value": 1}"#);
     assert_eq!(dateless.len(), MAX_ENTRIES + 1);
-    assert_eq!(ids(&stored(Kind::ScalingSchedule, "schedules", "{}")), ["schema-violation"]);
+    assert_eq!(
+        ids(&stored(Kind::ScalingSchedule, "schedules", "{}")),
+        ["schema-violation", "unreadable-object"]
+    );
     assert_eq!(ids(&stored(Kind::HorizontalPodAutoscaler, "metrics", "{}")), ["too-many-metrics"]);
-    assert_eq!(findings(&of(&vec![json!({}); 50_000])).len(), 10_000);
+    assert_eq!(findings(&of(&vec![json!({}); 50_000])).len(), 10_001);
 }
 
 #[test]

@@ -61,6 +61,10 @@ impl<'a> Key<'a> {
             && value.parse::<GoDuration>().is_err()
     }
 
+    pub(super) fn with_value(self, value: &'a str) -> Setting<'a> {
+        Setting { key: self.setting, value, annotation: Some(self.text) }
+    }
+
     /// The type of metric that this addresses. Any unknown segment means External.
     pub fn metric_type(&self) -> MetricType {
         match self.type_segment {
@@ -88,8 +92,7 @@ impl<'a> Annotations<'a> {
             });
             group.members.push((key, value));
             group.collectors.insert(key.collector);
-            let setting = Setting { key: key.setting, value, annotation: Some(text) };
-            group.settings.insert(key.setting, setting);
+            group.settings.insert(key.setting, key.with_value(value));
         }
         parsed
     }
@@ -116,6 +119,12 @@ impl<'a> Annotations<'a> {
 }
 
 impl<'a> Group<'a> {
+    /// Whether chance decides which of these annotations the adapter keeps: they name several
+    /// collectors, or give one setting under several type segments.
+    pub fn is_ambiguous(&self) -> bool {
+        self.collectors.len() > 1 || self.settings.len() < self.members.len()
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<Setting<'a>> {
         self.settings.get(key).copied()
     }

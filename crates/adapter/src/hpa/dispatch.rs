@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use scaling_jsonpath::Batch;
 use scaling_types::{api_group, hpa::MetricType};
 
-use super::{Collector, Metric, Problem};
+use super::{Collector, Metric, Problem, crash};
 
 /// The only kinds that the adapter's store serves, each with its usual `apiVersion`.
 const SERVED_KINDS: [(&str, &str); 5] = [
@@ -15,17 +16,20 @@ const SERVED_KINDS: [(&str, &str); 5] = [
     ("ClusterScalingSchedule", "zalando.org/v1"),
 ];
 
-pub(super) fn run(metric: &mut Metric<'_>) {
-    metric.collector = collector(metric);
+/// Reads the settings of a metric as its collector does.
+pub(super) fn read_settings<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     let Some(collector) = metric.collector else {
         metric.problems.extend(metric.annotations.map(|_| Problem::NoCollector));
         return;
     };
-    collector.read(metric);
+    collector.read(metric, queries);
     match metric.r#type {
         MetricType::Object => check_described_object(metric),
         MetricType::External => check_selector_is_present(metric, collector),
-        _ => return,
+        MetricType::Pods
+        | MetricType::Resource
+        | MetricType::ContainerResource
+        | MetricType::Unknown => return,
     }
     check_expressions(metric);
 }
@@ -47,7 +51,7 @@ pub(super) fn mark_replaced(metrics: &mut [Metric<'_>]) {
     }
 }
 
-fn collector(metric: &Metric<'_>) -> Option<Collector> {
+pub(super) fn collector(metric: &Metric<'_>) -> Option<Collector> {
     let segment = |name| metric.annotations.is_some_and(|group| group.collectors.contains(name));
     match (metric.r#type, metric.source.described_object.kind.as_str()) {
         (MetricType::Pods, _) => segment("json-path").then_some(Collector::Pod),
@@ -86,9 +90,7 @@ fn check_described_object(metric: &mut Metric<'_>) {
 
 fn check_selector_is_present(metric: &mut Metric<'_>, collector: Collector) {
     let absent = metric.source.metric.selector.is_none();
-    let incomplete =
-        metric.problems.iter().any(|problem| matches!(problem, Problem::Missing { .. }));
-    if absent && collector == Collector::InfluxDb && !incomplete {
+    if crash::lacks_selector(metric) {
         metric.problems.push(Problem::PanicsWithoutSelector);
     } else if absent || (collector == Collector::Http && metric.labels().is_empty()) {
         metric.problems.push(Problem::NoSelector);

@@ -7,7 +7,7 @@ use scaling_types::{
     hpa::{HpaSpec, MetricSource, MetricType},
 };
 
-use super::{Annotations, Collector, Extraction, Group, Problem, dispatch};
+use super::{Annotations, Collector, Extraction, Group, Problem, crash, dispatch};
 
 /// A Pods, Object or External metric as the adapter reads it.
 #[derive(Debug)]
@@ -33,6 +33,8 @@ pub struct Metric<'a> {
     /// The kind of the HPA's scale target.
     pub(super) target_kind: &'a str,
     pub(super) replaced_by: Option<usize>,
+    /// The json-key or json-eval that the collector chose, if `problems` lists it as invalid.
+    pub(super) invalid_query: Option<Setting<'a>>,
 }
 
 /// One value in a metric's configuration.
@@ -49,10 +51,41 @@ pub struct Setting<'a> {
 impl<'a> Metric<'a> {
     /// Reads each metric of a type that the adapter collects.
     pub fn read_all(spec: &'a HpaSpec, annotations: &'a Annotations<'a>) -> Vec<Self> {
+        let mut search = crash::Search::default();
+        let mut metrics: Vec<_> = Self::dispatched(spec, annotations).collect();
+        for metric in &mut metrics {
+            dispatch::read_settings(metric, &mut search.queries);
+            search.add_queries(metric);
+        }
+        dispatch::mark_replaced(&mut metrics);
+        metrics
+    }
+
+    /// Like [`Metric::read_all`], but finds only the collector and the problems that crash.
+    ///
+    /// This suits an HPA of any size. `read_all` reads an annotation again for each metric that
+    /// shares it.
+    pub fn read_crashes(spec: &'a HpaSpec, annotations: &'a Annotations<'a>) -> Vec<Self> {
+        let mut search = crash::Search::default();
+        let mut metrics: Vec<_> = Self::dispatched(spec, annotations).collect();
+        for metric in &mut metrics {
+            search.add_queries(metric);
+            if crash::lacks_selector(metric) {
+                metric.problems.push(Problem::PanicsWithoutSelector);
+            }
+        }
+        metrics
+    }
+
+    /// The metrics with their collectors, and their settings still unread.
+    fn dispatched(
+        spec: &'a HpaSpec,
+        annotations: &'a Annotations<'a>,
+    ) -> impl Iterator<Item = Self> {
         let collected = [MetricType::Pods, MetricType::Object, MetricType::External];
-        let metrics = spec.metrics.iter().enumerate().filter_map(|(index, metric)| {
+        spec.metrics.iter().enumerate().filter_map(move |(index, metric)| {
             let source = metric.source().filter(|_| collected.contains(&metric.r#type))?;
-            let mut metric = Self {
+            let metric = Self {
                 index,
                 r#type: metric.r#type,
                 source,
@@ -64,13 +97,10 @@ impl<'a> Metric<'a> {
                 extraction: None,
                 target_kind: &spec.scale_target_ref.kind,
                 replaced_by: None,
+                invalid_query: None,
             };
-            dispatch::run(&mut metric);
-            Some(metric)
-        });
-        let mut metrics: Vec<_> = metrics.collect();
-        dispatch::mark_replaced(&mut metrics);
-        metrics
+            Some(Self { collector: dispatch::collector(&metric), ..metric })
+        })
     }
 
     /// The index in `spec.metrics` of the later metric that is collected instead of this one.

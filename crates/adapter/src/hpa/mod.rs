@@ -1,7 +1,11 @@
 //! How the adapter reads an HPA: its annotations, and which collector gets each metric.
 
+// A new collector or problem must not compile until every place handles it.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod annotations;
 mod collector;
+mod crash;
 mod dispatch;
 mod metric;
 mod problem;

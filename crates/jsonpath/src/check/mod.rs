@@ -4,20 +4,22 @@
 
 mod outcome;
 
-use self::outcome::Outcome;
+use self::outcome::{Kinds, Outcome};
 use crate::error::{ExtractError, QueryError, QueryErrorKind, Quoted};
-use crate::eval::{Budget, Kind, Value, zero_step};
+use crate::eval::{self, Budget, Kind, Value, zero_step};
 use crate::tree::{Expr, Operand, Operation, Path, Selector, Slice, Step, spell};
+use crate::vocabulary::Operator;
 
 type Result<T> = std::result::Result<T, QueryError>;
 
-/// Only strings cost anything to fold. Once this runs out they count as unknown.
-const FOLDING_BUDGET: usize = 20_000;
+/// Only strings cost anything to fold. A query that needs more could hide a crash, and is refused.
+const FOLDING_BUDGET_PER_BYTE: usize = 8;
 
 /// Refuses a hopeless query. One that works although a path in it never matches, such as
 /// `length($.a[0:3:0])`, is accepted, and that path's fault is returned.
 pub(crate) fn check(expr: &Expr, text: &str) -> Result<Option<QueryError>> {
-    let mut checker = Checker { text, budget: Budget::new(FOLDING_BUDGET), dead_path: None };
+    let budget = Budget::new(FOLDING_BUDGET_PER_BYTE * text.len());
+    let mut checker = Checker { text, budget, dead_path: None, applied: Vec::new() };
     let verdict = checker.expr(expr).and_then(|outcome| require_number(&outcome, text));
     match (verdict, checker.dead_path) {
         (Ok(()), dead_path) => Ok(dead_path),
@@ -28,10 +30,10 @@ pub(crate) fn check(expr: &Expr, text: &str) -> Result<Option<QueryError>> {
 
 fn require_number(outcome: &Outcome<'_>, text: &str) -> Result<()> {
     let kinds = outcome.kinds();
-    if kinds.contains(&Kind::Number) || kinds.contains(&Kind::Array) {
+    if kinds.contains(Kind::Number) || kinds.contains(Kind::Array) {
         return Ok(());
     }
-    let names: Vec<_> = kinds.into_iter().map(Kind::name).collect();
+    let names: Vec<_> = kinds.iter().map(Kind::name).collect();
     Err(QueryError::new(
         QueryErrorKind::NeverMatches,
         format!("{} always yields {}, not a number", Quoted(text), names.join(" or ")),
@@ -44,6 +46,8 @@ struct Checker<'a> {
     budget: Budget,
     /// Why the first path that can never match cannot.
     dead_path: Option<QueryError>,
+    /// What each operator made of two unknown operands, which takes up to 49 trials to find.
+    applied: Vec<((&'static str, Kinds, Kinds), Kinds)>,
 }
 
 impl<'a> Checker<'a> {
@@ -59,11 +63,29 @@ impl<'a> Checker<'a> {
                 Operation::Call(function) => left.call(*function, &mut self.budget),
                 Operation::Binary(operator, right) => {
                     let right = self.expr(right)?;
-                    left.apply(*operator, &right, &mut self.budget)
+                    self.apply(left, *operator, right)
                 }
             }
             .map_err(|error| self.certain(error))
         })
+    }
+
+    fn apply(
+        &mut self,
+        left: Outcome<'a>,
+        operator: Operator,
+        right: Outcome<'a>,
+    ) -> eval::Result<Outcome<'a>> {
+        let (Outcome::AnyOf(lefts), Outcome::AnyOf(rights)) = (&left, &right) else {
+            return left.apply(operator, &right, &mut self.budget);
+        };
+        let case = (operator.symbol, *lefts, *rights);
+        if let Some((_, kinds)) = self.applied.iter().find(|(known, _)| *known == case) {
+            return Ok(Outcome::AnyOf(*kinds));
+        }
+        let outcome = left.apply(operator, &right, &mut self.budget)?;
+        self.applied.push((case, outcome.kinds()));
+        Ok(outcome)
     }
 
     fn path(&mut self, path: &'a Path) -> Result<Outcome<'a>> {
@@ -74,7 +96,7 @@ impl<'a> Checker<'a> {
             }
             // A step that fails on every node still succeeds when there are none.
             if dead.is_none() {
-                dead = unless_panic(self.step(step))?;
+                dead = unless_crash(self.step(step))?;
             }
         }
         Ok(match dead {
@@ -106,7 +128,7 @@ impl<'a> Checker<'a> {
             Selector::Keys(keys) => {
                 // A faulty index leaves the other keys, and objects, to match.
                 for index in keys.iter().filter_map(|key| key.index.as_ref()) {
-                    unless_panic(self.expr(index))?;
+                    unless_crash(self.expr(index))?;
                 }
                 return Ok(());
             }
@@ -143,6 +165,11 @@ impl<'a> Checker<'a> {
             ExtractError::Panics { .. } => {
                 (QueryErrorKind::Panics, "use a number that the operation can handle, such as 10")
             }
+            ExtractError::TooMuchWork => {
+                let message = format!("{} builds strings that are too long", Quoted(self.text));
+                let help = "let the application compute the value";
+                return QueryError::new(QueryErrorKind::TooLarge, message, help);
+            }
             ExtractError::DivisionByZero => {
                 (QueryErrorKind::NeverMatches, "divide by a number other than 0")
             }
@@ -163,10 +190,12 @@ fn unanchored(path: &Path) -> Option<QueryError> {
     })
 }
 
-/// Tolerates a fault that only some documents reach, unless reaching it crashes the adapter.
-fn unless_panic<T>(result: Result<T>) -> Result<Option<QueryError>> {
+/// Tolerates a fault that only some documents reach, unless reaching it may crash the adapter.
+fn unless_crash<T>(result: Result<T>) -> Result<Option<QueryError>> {
     match result {
-        Err(error) if error.kind() == QueryErrorKind::Panics => Err(error),
+        Err(error) if matches!(error.kind(), QueryErrorKind::Panics | QueryErrorKind::TooLarge) => {
+            Err(error)
+        }
         other => Ok(other.err()),
     }
 }

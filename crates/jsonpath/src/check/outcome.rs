@@ -3,7 +3,6 @@
 //! There is no table of types to keep in step with the evaluator. Each unknown operand is replaced
 //! by a harmless sample of every type that it may have, and the real operation runs on those.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::error::ExtractError;
@@ -15,19 +14,39 @@ use crate::vocabulary::{Function, FunctionKind, Operator, OperatorKind};
 #[derive(Debug)]
 pub(super) enum Outcome<'a> {
     Exactly(Value<'a>),
-    AnyOf(BTreeSet<Kind>),
+    AnyOf(Kinds),
+}
+
+const KINDS: [Kind; 7] =
+    [Kind::Number, Kind::Text, Kind::Bool, Kind::Array, Kind::Object, Kind::Null, Kind::Missing];
+
+/// A set of types, with a bit for each.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Kinds(u8);
+
+impl Kinds {
+    fn with(self, kind: Kind) -> Self {
+        Self(self.0 | 1 << kind as u8)
+    }
+
+    pub fn contains(self, kind: Kind) -> bool {
+        self.with(kind) == self
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Kind> {
+        KINDS.into_iter().filter(move |&kind| self.contains(kind))
+    }
 }
 
 impl<'a> Outcome<'a> {
     pub fn anything() -> Self {
-        use Kind::*;
-        Self::AnyOf([Number, Text, Bool, Array, Object, Null, Missing].into())
+        Self::AnyOf(KINDS.into_iter().fold(Kinds::default(), Kinds::with))
     }
 
-    pub fn kinds(&self) -> BTreeSet<Kind> {
+    pub fn kinds(&self) -> Kinds {
         match self {
-            Self::Exactly(value) => [value.kind()].into(),
-            Self::AnyOf(kinds) => kinds.clone(),
+            Self::Exactly(value) => Kinds::default().with(value.kind()),
+            Self::AnyOf(kinds) => *kinds,
         }
     }
 
@@ -79,26 +98,26 @@ impl<'a> Outcome<'a> {
     fn samples(&self) -> Vec<Node<'a>> {
         match self {
             Self::Exactly(value) => vec![value.clone().into()],
-            Self::AnyOf(kinds) => kinds.iter().map(|&kind| sample(kind).into()).collect(),
+            Self::AnyOf(kinds) => kinds.iter().map(|kind| sample(kind).into()).collect(),
         }
     }
 
     /// Fails only if every sample does, and then with the most telling error.
     fn merge(results: impl Iterator<Item = Result<Value<'a>>>, is_exact: bool) -> Result<Self> {
-        let mut kinds = BTreeSet::new();
+        let mut kinds = Kinds::default();
         let mut failure = None;
         for result in results {
             match result {
                 Ok(value) if is_exact => return Ok(Self::Exactly(value)),
-                Ok(value) => kinds.extend([value.kind()]),
-                Err(ExtractError::Unpredictable) => kinds.extend([Kind::Number]),
-                Err(ExtractError::TooMuchWork) => return Ok(Self::anything()),
+                Ok(value) => kinds = kinds.with(value.kind()),
+                Err(ExtractError::Unpredictable) => kinds = kinds.with(Kind::Number),
+                Err(error @ ExtractError::TooMuchWork) => return Err(error),
                 Err(error @ ExtractError::WrongOperand { .. }) => failure = failure.or(Some(error)),
                 Err(error) => failure = Some(error),
             }
         }
         match failure {
-            Some(error) if kinds.is_empty() => Err(error),
+            Some(error) if kinds == Kinds::default() => Err(error),
             _ => Ok(Self::AnyOf(kinds)),
         }
     }

@@ -1,6 +1,6 @@
 //! Annotations that reach no metric. That is an error only where a metric is left without them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use scaling_adapter::hpa::{Annotations, Key, Metric, PREFIX, Problem};
 use scaling_types::{hpa::MetricType, text::quote};
@@ -8,8 +8,8 @@ use scaling_types::{hpa::MetricType, text::quote};
 use super::annotation_key;
 use crate::{FieldPath, Finding, rule, suggest::misspelt};
 
-/// Each search compares a name with those of all metrics.
-const MAX_SEARCHES: usize = 50;
+/// How often a misspelt name is compared with a metric's, in all.
+const MAX_COMPARISONS: usize = 1000;
 
 /// The findings, and the index of each metric that they explain the missing settings of.
 pub(super) fn check(
@@ -24,22 +24,28 @@ pub(super) fn check(
         .map(|group| group.first)
         .filter(|key| !claimed.contains(&(key.metric_type(), key.metric)));
 
-    let (mut findings, mut deprived) = (Vec::new(), BTreeSet::new());
+    let (mut findings, mut explained) = (Vec::new(), BTreeSet::new());
     for (position, key) in orphans.enumerate() {
-        let meant = if position < MAX_SEARCHES { meant_metric(key, &bare) } else { None };
-        let victim = meant.filter(|metric| depends_on(metric, key));
-        deprived.extend(victim.map(|metric| metric.index));
-        findings.push(orphan(key, meant, victim.is_some()));
+        let may_search = position * bare.len() < MAX_COMPARISONS;
+        let meant = if may_search { meant_metric(key, &bare) } else { None };
+        let affected = meant.filter(|metric| depends_on(metric, key));
+        explained.extend(affected.map(|metric| metric.index));
+        findings.push(orphan(key, meant, affected.is_some()));
     }
-    let dotted: Vec<&Metric> =
-        bare.iter().copied().filter(|metric| metric.name().contains('.')).collect();
+    // In reverse, so that the first metric of a name is kept.
+    let dotted: BTreeMap<&str, &Metric> = bare
+        .iter()
+        .rev()
+        .filter(|metric| metric.name().contains('.') && needs_annotations(metric))
+        .map(|&metric| (metric.name(), metric))
+        .collect();
     for key in annotations.dropped() {
-        let victim =
-            dotted.iter().find(|metric| addresses(key, metric) && needs_annotations(metric));
-        deprived.extend(victim.map(|metric| metric.index));
-        findings.push(victim.map_or_else(|| malformed(key), |metric| dotted_name(key, metric)));
+        let addressed = possible_names(key).filter_map(|name| dotted.get(name));
+        let affected = addressed.min_by_key(|metric| metric.index);
+        explained.extend(affected.map(|metric| metric.index));
+        findings.push(affected.map_or_else(|| malformed(key), |metric| dotted_name(key, metric)));
     }
-    (findings, deprived)
+    (findings, explained)
 }
 
 /// A metric of the same name and another type, or else of the same type and nearly the same name.
@@ -65,15 +71,18 @@ fn depends_on(metric: &Metric<'_>, key: Key<'_>) -> bool {
             MetricType::Object => {
                 key.collector == "prometheus" && metric.source.described_object.kind == "Pod"
             }
-            _ => metric.collector.is_some(),
+            MetricType::External
+            | MetricType::Resource
+            | MetricType::ContainerResource
+            | MetricType::Unknown => metric.collector.is_some(),
         }
 }
 
-fn addresses(key: &str, metric: &Metric<'_>) -> bool {
+/// Each metric name that a key could hold: from after the type segment up to any dot.
+fn possible_names(key: &str) -> impl Iterator<Item = &str> {
     let after_type = key.strip_prefix(PREFIX).and_then(|rest| rest.split_once('.'));
-    after_type
-        .and_then(|(_, rest)| rest.strip_prefix(metric.name()))
-        .is_some_and(|rest| rest.starts_with('.'))
+    let rest = after_type.map_or("", |(_, rest)| rest);
+    rest.match_indices('.').filter_map(move |(end, _)| rest.get(..end))
 }
 
 fn orphan(key: Key<'_>, meant: Option<&Metric<'_>>, is_needed: bool) -> Finding {

@@ -130,11 +130,19 @@ fn segments(group: &Group<'_>, readers: &Readers<'_>) -> Option<Finding> {
 
 /// The adapter ignores an External metric's collector segment, so any fair name for it will do.
 fn is_name_for(segment: &str, collector: Collector) -> bool {
-    Collector::external(segment) == Some(collector)
-        || matches!(
-            (collector, segment),
-            (Collector::Sqs, "sqs" | "aws") | (Collector::ExternalRps, "rps")
-        )
+    let nicknames: &[&str] = match collector {
+        Collector::Sqs => &["sqs", "aws"],
+        Collector::ExternalRps => &["rps"],
+        Collector::Pod
+        | Collector::Http
+        | Collector::Prometheus
+        | Collector::Skipper
+        | Collector::InfluxDb
+        | Collector::Zmon
+        | Collector::Nakadi
+        | Collector::Schedule => &[],
+    };
+    Collector::external(segment) == Some(collector) || nicknames.contains(&segment)
 }
 
 fn unread(key: Key<'_>, readers: &Readers<'_>) -> Option<Finding> {

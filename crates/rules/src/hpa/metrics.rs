@@ -39,7 +39,15 @@ fn pitfall(metric: &Metric<'_>) -> Option<Finding> {
                 "use type: AverageValue, with what one pod handles as averageValue",
             )
         }
-        _ => return None,
+        Collector::Pod
+        | Collector::Http
+        | Collector::Prometheus
+        | Collector::Skipper
+        | Collector::ExternalRps
+        | Collector::Sqs
+        | Collector::Zmon
+        | Collector::Nakadi
+        | Collector::Schedule => return None,
     };
     Some(finding.about(metric.name()))
 }

@@ -1,69 +1,38 @@
 //! The rules for an HPA's metrics and its `metric-config.*` annotations.
 
+// A new collector or problem must not compile until every place handles it.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod addressing;
 mod annotations;
+mod crashes;
 mod dispatch;
+mod limits;
 mod metrics;
 mod problems;
 mod promql;
 
-use std::fmt::Display;
+use std::collections::BTreeMap;
 
 use scaling_adapter::hpa::{Annotations, Metric, PREFIX, Setting};
-use scaling_types::{Kind, Metadata, hpa::HpaSpec};
+use scaling_types::{Metadata, hpa::HpaSpec};
 
-use crate::{FieldPath, Finding, Object, rule};
-
-/// The most metrics on an HPA.
-pub const MAX_METRICS: usize = 500;
-/// The API server's own limit, on keys and values together.
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
-
-/// Over a kilobyte for each of the most metrics.
-const MAX_SPEC_BYTES: usize = 1 << 20;
-
-/// The refusal of an HPA's spec that is not worth the memory to read.
-pub(crate) fn too_long(kind: Kind, spec: &str) -> Option<Finding> {
-    (!kind.is_schedule() && spec.len() > MAX_SPEC_BYTES).then(|| too_many_metrics("over 1 MiB of"))
-}
-
-fn too_many_metrics(amount: impl Display) -> Finding {
-    let message = format!("has {amount} metrics, and at most {MAX_METRICS} are checked");
-    Finding::new(
-        &rule::TOO_MANY_METRICS,
-        FieldPath::of("spec.metrics"),
-        message,
-        "combine metrics in one query, or remove some",
-    )
-}
-
-/// The refusal of an HPA that is too large to check. Its metrics may share one annotation, so work grows with both.
-pub(crate) fn too_large(metadata: &Metadata, spec: &HpaSpec) -> Option<Finding> {
-    if spec.metrics.len() > MAX_METRICS {
-        return Some(too_many_metrics(spec.metrics.len()));
-    }
-    let bytes: usize =
-        metadata.annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
-    (bytes > MAX_ANNOTATION_BYTES).then(|| {
-        let message =
-            format!("has {bytes} bytes, and the API server takes at most {MAX_ANNOTATION_BYTES}");
-        Finding::new(
-            &rule::SCHEMA_VIOLATION,
-            FieldPath::of("metadata.annotations"),
-            message,
-            "shorten or remove some",
-        )
-    })
-}
+pub use self::limits::MAX_METRICS;
+pub(crate) use self::limits::too_long;
+use crate::{FieldPath, Finding, Object};
 
 pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
-    if let Some(refusal) = too_large(metadata, spec) {
-        return vec![refusal];
-    }
     let annotations = Annotations::parse(&metadata.annotations);
+    if let Some(too_large) = limits::too_large(metadata, spec, &annotations) {
+        let metrics = Metric::read_crashes(spec, &annotations);
+        let mut findings = crashes::check(spec, &annotations, &metrics, false);
+        findings.push(too_large);
+        return findings;
+    }
     let metrics = Metric::read_all(spec, &annotations);
 
     let (mut findings, misaddressed) = addressing::check(&annotations, &metrics);
+    findings.extend(crashes::check(spec, &annotations, &metrics, true));
     findings.extend(annotations::check(metadata, &annotations, &metrics));
     findings.extend(metrics::check(&metrics));
     for metric in &metrics {
@@ -76,20 +45,28 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
     findings
 }
 
+/// Reads the metrics of an HPA for `use_metrics`, unless it is too large to check in full.
+pub(crate) fn with_metrics<T>(
+    object: &Object,
+    use_metrics: impl FnOnce(&HpaSpec, &[Metric<'_>]) -> T,
+) -> Option<T> {
+    let spec = object.hpa()?;
+    let annotations = Annotations::parse(&object.metadata.annotations);
+    let fits = limits::too_large(&object.metadata, spec, &annotations).is_none();
+    fits.then(|| use_metrics(spec, &Metric::read_all(spec, &annotations)))
+}
+
 /// The PromQL queries of an HPA that are whole enough for a parser, each with its field.
 pub fn promql_queries(object: &Object) -> Vec<(FieldPath, String)> {
-    let Some(spec) = object.hpa().filter(|spec| too_large(&object.metadata, spec).is_none()) else {
-        return Vec::new();
-    };
-    let annotations = Annotations::parse(&object.metadata.annotations);
-    let metrics = Metric::read_all(spec, &annotations);
-    let whole = metrics.iter().filter(|metric| promql::check(metric).is_none());
-    let mut queries: Vec<_> = whole
-        .filter_map(|metric| metric.promql.map(|query| (setting_path(metric, query), query.value)))
-        .collect();
-    queries.sort();
-    queries.dedup();
-    queries.into_iter().map(|(field, query)| (field, query.to_owned())).collect()
+    let queries = with_metrics(object, |_, metrics| {
+        let by_field: BTreeMap<_, _> = metrics
+            .iter()
+            .filter_map(|metric| metric.promql.map(|it| (setting_path(metric, it), it.value)))
+            .collect();
+        let whole = by_field.into_iter().filter(|(_, query)| promql::is_whole(query));
+        whole.map(|(field, query)| (field, query.to_owned())).collect()
+    });
+    queries.unwrap_or_default()
 }
 
 /// The path of a metric's source, such as `spec.metrics[0].external`.

@@ -12,7 +12,7 @@ use crate::{FieldPath, Finding, rule};
 
 const NEVER: &str = "so the metric is never collected";
 
-/// With `misaddressed`, another finding already says where the missing settings are.
+/// The problems that do not crash. With `misaddressed`, another finding already says where the missing settings are.
 pub(super) fn check<'a>(
     metric: &'a Metric<'a>,
     spec: &'a HpaSpec,
@@ -21,11 +21,12 @@ pub(super) fn check<'a>(
     let problems = metric
         .problems
         .iter()
+        .filter(|it| !it.crashes())
         .filter(move |it| !(misaddressed && matches!(it, Problem::Missing { .. })));
     problems.filter_map(|problem| name(problem, metric, spec))
 }
 
-fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Finding> {
+pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Finding> {
     let Some(collector) = metric.collector else {
         let key = metric.annotations.filter(|_| matches!(problem, Problem::NoCollector))?.first;
         return Some(dispatch::no_collector(metric, key));
@@ -55,9 +56,11 @@ fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Fi
             on_setting(&rule::CONFLICTING_SETTINGS, other, message, "remove one of them")
         }
         Problem::InvalidQuery { setting, error } => {
-            let crashes = error.kind() == QueryErrorKind::Panics;
-            let rule = if crashes { &rule::JSON_QUERY_PANICS } else { &rule::INVALID_JSON_QUERY };
-            let effect = if crashes { "crashes the adapter for the whole cluster" } else { "never yields a value" };
+            let (rule, effect) = match error.kind() {
+                QueryErrorKind::Panics => (&rule::JSON_QUERY_PANICS, "crashes the adapter for the whole cluster"),
+                QueryErrorKind::TooLarge => (&rule::JSON_QUERY_TOO_LARGE, "is too large to check for a crash of the adapter"),
+                QueryErrorKind::Syntax | QueryErrorKind::NeverMatches => (&rule::INVALID_JSON_QUERY, "never yields a value"),
+            };
             on_setting(rule, setting, format!("this {} {effect}: {error}", setting.key), &error.help().to_string())
         }
         Problem::NoAggregator(setting) => on_setting(
@@ -110,9 +113,7 @@ fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Fi
 
 fn missing(metric: &Metric<'_>, collector: Collector, key: &str, what: &str) -> Finding {
     let annotation = key_for(metric, collector, key);
-    let by_label = metric.r#type == MetricType::External
-        && matches!(collector, Collector::Sqs | Collector::Zmon | Collector::Nakadi);
-    let help = if by_label {
+    let help = if metric.r#type == MetricType::External && settings_fit_labels(collector) {
         format!(
             "add the label {key} under metric.selector.matchLabels, or the annotation {annotation}, with {what}"
         )
@@ -131,6 +132,20 @@ fn missing(metric: &Metric<'_>, collector: Collector, key: &str, what: &str) -> 
     );
     Finding::new(&rule::MISSING_SETTING, source_path(metric).field("metric"), message, help)
         .about((metric.name(), key))
+}
+
+/// Whether the collector's settings are short words, which people usually write as labels.
+fn settings_fit_labels(collector: Collector) -> bool {
+    match collector {
+        Collector::Sqs | Collector::Zmon | Collector::Nakadi => true,
+        Collector::Pod
+        | Collector::Http
+        | Collector::Prometheus
+        | Collector::Skipper
+        | Collector::ExternalRps
+        | Collector::InfluxDb
+        | Collector::Schedule => false,
+    }
 }
 
 /// Keeps the segment that the metric's other annotations have, since a second one would conflict.

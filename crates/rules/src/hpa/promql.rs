@@ -1,4 +1,4 @@
-//! The faults that are faults in every dialect of PromQL, found in one pass.
+//! The mistakes that are mistakes in every dialect of PromQL, found in one pass.
 
 use scaling_adapter::hpa::Metric;
 
@@ -7,12 +7,16 @@ use crate::{Finding, rule};
 
 pub(super) fn check(metric: &Metric<'_>) -> Option<Finding> {
     let query = metric.promql?;
-    let (fault, help) = scan(query.value).err()?;
-    let message = format!("{fault}, so Prometheus refuses the query");
+    let (cause, help) = scan(query.value).err()?;
+    let message = format!("{cause}, so Prometheus refuses the query");
     Some(
         Finding::new(&rule::INCOMPLETE_PROMQL, setting_path(metric, query), message, help)
             .about(query.value),
     )
+}
+
+pub(super) fn is_whole(query: &str) -> bool {
+    scan(query).is_ok()
 }
 
 /// Brackets within strings and comments do not count.
@@ -78,15 +82,15 @@ mod tests {
     }
 
     #[test]
-    fn names_the_fault() {
-        for (query, fault) in [
+    fn names_the_cause() {
+        for (query, cause) in [
             (" # only this\n", "there is no expression"),
             ("sum(rate(é[1m])", "the ( at character 4 is never closed"),
             ("é[1m)", "the [ at character 2 is never closed"),
             ("up)", "the ) at character 3 closes nothing"),
             ("a{b=\"c}", "the \" at character 5 is never closed"),
         ] {
-            assert_eq!(scan(query).unwrap_err().0, fault);
+            assert_eq!(scan(query).unwrap_err().0, cause);
         }
     }
 }

@@ -14,20 +14,34 @@ use crate::{FieldPath, Finding, Rule, rule, suggest};
 
 /// A search of all zones is slow enough to matter thousands of times over.
 const MAX_ZONE_SEARCHES: usize = 16;
+/// An entry can have nine repeated days and ignored fields, and each finding takes memory.
+const MAX_HARMLESS: usize = 5000;
 const ANY_ZONE: &str = "use an IANA name such as Europe/Berlin or America/New_York";
 
 type Text = (&'static Rule, String, String);
 
+/// The problems that do not crash.
 pub(super) fn check(problems: &[Problem], settings: &Settings) -> Vec<Finding> {
     let mut zones = BTreeMap::new();
-    let findings = problems.iter().map(|problem| {
-        let (rule, message, help) = match problem.field {
-            Field::Timezone => zone(problem, settings, &mut zones),
-            _ => describe(problem),
-        };
-        Finding::new(rule, path(problem), message, help).about(&problem.value)
+    let mut harmless = 0;
+    let listed = problems.iter().filter(|problem| {
+        let is_harmless = matches!(problem.kind, ProblemKind::Duplicate | ProblemKind::Ignored);
+        harmless += usize::from(is_harmless);
+        problem.kind != ProblemKind::Missing && !(is_harmless && harmless > MAX_HARMLESS)
+    });
+    let findings = listed.map(|problem| match problem.field {
+        Field::Timezone => finding(problem, zone(problem, settings, &mut zones)),
+        _ => finding(problem, describe(problem)),
     });
     findings.collect()
+}
+
+pub(super) fn crash(problem: &Problem) -> Finding {
+    finding(problem, describe(problem))
+}
+
+fn finding(problem: &Problem, (rule, message, help): Text) -> Finding {
+    Finding::new(rule, path(problem), message, help).about(&problem.value)
 }
 
 fn path(problem: &Problem) -> FieldPath {
@@ -87,10 +101,10 @@ fn describe(problem: &Problem) -> Text {
             "a Repeating entry ignores date and endDate, and repeats without end",
             "remove the field, or use type OneTime",
         ),
-        (_, Field::Type) => {
+        (ProblemKind::Unknown | ProblemKind::LocalZone, Field::Type) => {
             text(&rule::SCHEMA_VIOLATION, "must be one of OneTime, Repeating", "use one of them")
         }
-        _ => text(
+        (ProblemKind::Unknown | ProblemKind::LocalZone, _) => text(
             &rule::SCHEMA_VIOLATION,
             &format!("each day must be one of {}", Day::NAMES.join(", ")),
             "use three letters",

@@ -1,11 +1,12 @@
 //! The rules for both kinds of schedule.
 
+mod crashes;
 mod fields;
 mod midnight;
 mod span;
 mod split;
 
-use scaling_adapter::schedule::{Problem, ProblemKind, Schedule};
+use scaling_adapter::schedule::Schedule;
 use scaling_types::{Settings, schedule::ScheduleSpec};
 
 use crate::{FieldPath, Finding, rule};
@@ -21,22 +22,13 @@ pub(crate) fn check(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
     let mut findings = fields::check(&problems, settings);
     findings.extend(span::check(&schedule, &problems));
     findings.extend(midnight::check(&schedule));
+    findings.extend(crashes::check(spec, problems.into_iter()));
     findings
 }
 
 /// The limit can be lowered to a warning, which must not let a crash through.
 fn too_many_entries(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
-    // One at a time, so that memory does not grow with the entries.
-    let problems = spec.schedules.iter().enumerate().flat_map(|(index, entry)| {
-        let alone = ScheduleSpec { schedules: vec![entry.clone()], ..ScheduleSpec::default() };
-        Schedule::parse(&alone, settings)
-            .1
-            .into_iter()
-            .map(move |problem| Problem { entry: Some(index), ..problem })
-    });
-    let crashes: Vec<_> =
-        problems.filter(|problem| problem.kind == ProblemKind::Missing).take(MAX_ENTRIES).collect();
-    let mut findings = fields::check(&crashes, settings);
+    let mut findings = crashes::check(spec, crashes::problems_one_by_one(spec, settings));
     findings.push(Finding::new(
         &rule::TOO_MANY_ENTRIES,
         FieldPath::of("spec.schedules"),

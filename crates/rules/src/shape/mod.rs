@@ -1,6 +1,6 @@
 //! What the API server's schema would refuse in a manifest.
 //!
-//! serde stops at the first fault and names no path. This finds them all, and leaves behind a
+//! serde stops at the first error and names no path. This finds them all, and leaves behind a
 //! value that serde can read, so that the other rules still see the rest of the object.
 
 mod schema;
@@ -15,39 +15,41 @@ use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
-/// Past so many faults in one object, the rest of a list is dropped unseen.
-const MAX_FAULTS: usize = 10_000;
+/// Past so many errors in one object, the rest of a list is dropped unseen.
+const MAX_ERRORS: usize = 10_000;
 
-/// Reports each fault, and removes it or puts a neutral value in its place.
-pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> Faults {
+/// Reports each error, and removes it or puts a neutral value in its place.
+pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> SchemaErrors {
     let mut walker = Walker::default();
     walker.visit_or_replace(
         if kind.is_schedule() { schema::SCHEDULE } else { schema::HPA },
         manifest,
     );
-    walker.faults
+    walker.errors
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Faults {
+pub(crate) struct SchemaErrors {
     pub findings: Vec<Finding>,
     /// The first value that Go could not decode either. For the rest, it reads what we put in.
     pub mistyped: Option<Finding>,
+    /// Whether a part of the object was dropped unseen.
+    pub is_partial: bool,
 }
 
 #[derive(Default)]
 struct Walker {
     path: Vec<Segment>,
-    faults: Faults,
+    errors: SchemaErrors,
 }
 
 impl Walker {
     fn report(&mut self, rule: &'static rule::Rule, message: String, help: String) {
-        if self.faults.findings.len() >= MAX_FAULTS {
+        if self.errors.findings.len() >= MAX_ERRORS {
             return;
         }
         let field = self.path.iter().cloned().collect();
-        self.faults.findings.push(Finding::new(rule, field, &message, help).about(message));
+        self.errors.findings.push(Finding::new(rule, field, &message, help).about(message));
     }
 
     fn within<T>(&mut self, segment: Segment, visit: impl FnOnce(&mut Self) -> T) -> T {
@@ -83,16 +85,17 @@ impl Walker {
             (Shape::List(item), Value::Array(items)) => {
                 let mut seen = 0;
                 while let Some(value) =
-                    items.get_mut(seen).filter(|_| self.faults.findings.len() < MAX_FAULTS)
+                    items.get_mut(seen).filter(|_| self.errors.findings.len() < MAX_ERRORS)
                 {
                     self.within(Segment::Index(seen), |walker| {
                         walker.visit_or_replace(*item, value)
                     });
                     seen += 1;
                 }
-                if seen < items.len() && self.faults.mistyped.is_none() {
-                    self.faults.mistyped = self.faults.findings.last().cloned();
+                if seen < items.len() && self.errors.mistyped.is_none() {
+                    self.errors.mistyped = self.errors.findings.last().cloned();
                 }
+                self.errors.is_partial |= seen < items.len();
                 items.truncate(seen);
             }
             (Shape::TextMap, Value::Object(map)) => self.visit_text_map(map),
@@ -105,8 +108,8 @@ impl Walker {
                     (shape, value),
                     (_, Value::Null) | (Shape::OneOf(_), Value::String(_))
                 );
-                if !decodes && self.faults.mistyped.is_none() {
-                    self.faults.mistyped = self.faults.findings.last().cloned();
+                if !decodes && self.errors.mistyped.is_none() {
+                    self.errors.mistyped = self.errors.findings.last().cloned();
                 }
                 return false;
             }
@@ -178,7 +181,7 @@ impl Walker {
     }
 }
 
-/// A value of this shape that stands in for a faulty one.
+/// A value of this shape that stands in for a wrong one.
 fn neutral(shape: Shape) -> Value {
     match shape {
         Shape::Any => Value::Null,

@@ -1,8 +1,11 @@
 //! The settings that the pod and HTTP collectors share.
 
-use scaling_jsonpath::{Aggregator, Query};
+use scaling_jsonpath::{Aggregator, Batch, Query, QueryError};
 
-use crate::hpa::{Metric, Problem};
+use crate::hpa::{Metric, Problem, Setting};
+
+/// The settings that hold a query.
+pub const QUERY_KEYS: [&str; 2] = ["json-key", "json-eval"];
 
 /// How a number is taken from a JSON document.
 #[derive(Debug, Clone)]
@@ -13,20 +16,31 @@ pub struct Extraction {
     pub aggregator: Option<Aggregator>,
 }
 
-pub(super) fn read(metric: &mut Metric<'_>) {
+/// Parses the query in one of the [`QUERY_KEYS`].
+pub fn parse<'a>(setting: Setting<'a>, queries: &mut Batch<'a>) -> Result<Query, QueryError> {
+    if setting.key == "json-key" {
+        queries.json_key(setting.value)
+    } else {
+        queries.json_eval(setting.value)
+    }
+}
+
+pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     metric.check("aggregator", "avg, min, max or sum", |name| name.parse::<Aggregator>().is_ok());
-    let (setting, parsed) = match (metric.non_empty("json-key"), metric.non_empty("json-eval")) {
-        (Some(key), None) => (key, Query::json_key(key.value)),
-        (None, Some(eval)) => (eval, Query::json_eval(eval.value)),
+    let setting = match (metric.non_empty("json-key"), metric.non_empty("json-eval")) {
+        (Some(setting), None) | (None, Some(setting)) => setting,
         (Some(key), Some(eval)) => return metric.problems.push(Problem::Conflicting(key, eval)),
         (None, None) => {
             let what = "a path such as $.queue.length (or use json-eval)";
             return metric.problems.push(Problem::Missing { key: "json-key", what });
         }
     };
-    let query = match parsed {
+    let query = match parse(setting, queries) {
         Ok(query) => query,
-        Err(error) => return metric.problems.push(Problem::InvalidQuery { setting, error }),
+        Err(error) => {
+            metric.invalid_query = Some(setting);
+            return metric.problems.push(Problem::InvalidQuery { setting, error });
+        }
     };
     let aggregator = metric.get("aggregator");
     if query.selects_many() && aggregator.is_none() {

@@ -2,7 +2,7 @@
 
 mod http;
 mod influxdb;
-mod json;
+pub(super) mod json;
 mod nakadi;
 mod pod;
 mod prometheus;
@@ -14,6 +14,7 @@ mod zmon;
 
 use std::fmt;
 
+use scaling_jsonpath::Batch;
 use scaling_types::hpa::MetricType;
 
 pub use json::Extraction;
@@ -81,14 +82,25 @@ impl Collector {
         }
     }
 
-    const fn legacy_name(self) -> Option<&'static str> {
+    /// The metric name that selects it where there is no `type` label, besides its own name.
+    pub const fn legacy_name(self) -> Option<&'static str> {
         match self {
             Self::Http => Some("http"),
             Self::Prometheus => Some("prometheus-query"),
             Self::InfluxDb => Some("flux-query"),
             Self::Zmon => Some("zmon-check"),
-            _ => None,
+            Self::Pod
+            | Self::Skipper
+            | Self::ExternalRps
+            | Self::Sqs
+            | Self::Nakadi
+            | Self::Schedule => None,
         }
+    }
+
+    /// Whether it evaluates a json-key or json-eval.
+    pub(super) fn evaluates_json(self) -> bool {
+        self.keys().contains(&"json-key")
     }
 
     /// The settings that it knows, apart from `interval`, which all collectors share.
@@ -114,10 +126,10 @@ impl Collector {
             || (self == Self::Zmon && key.starts_with(zmon::TAG_PREFIX))
     }
 
-    pub(super) fn read(self, metric: &mut Metric<'_>) {
+    pub(super) fn read<'a>(self, metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
         match self {
-            Self::Pod => pod::read(metric),
-            Self::Http => http::read(metric),
+            Self::Pod => pod::read(metric, queries),
+            Self::Http => http::read(metric, queries),
             Self::Prometheus => prometheus::read(metric),
             Self::Skipper => skipper::read(metric),
             Self::ExternalRps => rps::read(metric),
@@ -175,7 +187,13 @@ impl fmt::Display for Collector {
             Self::Pod => "pod",
             Self::Http => "HTTP",
             Self::Schedule => "schedule",
-            other => other.name(),
+            Self::Prometheus
+            | Self::Skipper
+            | Self::ExternalRps
+            | Self::InfluxDb
+            | Self::Sqs
+            | Self::Zmon
+            | Self::Nakadi => self.name(),
         })
     }
 }

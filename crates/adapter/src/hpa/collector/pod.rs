@@ -1,5 +1,6 @@
 //! Pods metrics, from a JSON endpoint of each pod.
 
+use scaling_jsonpath::Batch;
 use scaling_types::GoDuration;
 
 use super::json;
@@ -18,8 +19,8 @@ pub(super) const KEYS: &[&str] = &[
     "min-pod-ready-age",
 ];
 
-pub(super) fn read(metric: &mut Metric<'_>) {
-    json::read(metric);
+pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
+    json::read(metric, queries);
     metric.require_valid("port", "a port number from 1 to 65535", |port| {
         matches!(port.parse::<u16>(), Ok(1..))
     });

@@ -1,0 +1,69 @@
+//! The search for all that can crash the adapter, whichever annotations it happens to keep.
+//!
+//! Its cost is linear in the size of the HPA, so no limit needs to stop it.
+
+use std::collections::BTreeSet;
+
+use scaling_jsonpath::Batch;
+use scaling_types::hpa::MetricType;
+
+use super::{Collector, Group, Metric, Problem, Setting, collector::json};
+
+#[derive(Default)]
+pub(super) struct Search<'a> {
+    pub queries: Batch<'a>,
+    /// The groups of ambiguous annotations that were searched already.
+    searched: BTreeSet<(MetricType, &'a str)>,
+    /// The annotations whose queries were examined already.
+    examined: BTreeSet<&'a str>,
+}
+
+impl<'a> Search<'a> {
+    /// Adds the crashing queries that the metric does not list yet. One in an annotation is added
+    /// only to the first metric that can reach it.
+    pub fn add_queries(&mut self, metric: &mut Metric<'a>) {
+        if !metric.collector.is_some_and(Collector::evaluates_json) {
+            return;
+        }
+        for setting in self.reachable_queries(metric) {
+            if setting.annotation.is_some_and(|key| !self.examined.insert(key)) {
+                continue;
+            }
+            let Err(error) = json::parse(setting, &mut self.queries) else { continue };
+            let problem = Problem::InvalidQuery { setting, error };
+            // The collector lists at most the query that it chose.
+            let is_listed = metric.invalid_query == Some(setting);
+            if problem.crashes() && !is_listed {
+                metric.problems.push(problem);
+            }
+        }
+    }
+
+    fn reachable_queries(&mut self, metric: &Metric<'a>) -> Vec<Setting<'a>> {
+        let Some(group) = metric.annotations.filter(|group| group.is_ambiguous()) else {
+            let queries =
+                Vec::from_iter(json::QUERY_KEYS.iter().flat_map(|it| metric.non_empty(it)));
+            // With both, the adapter builds no collector.
+            return if queries.len() == 1 { queries } else { Vec::new() };
+        };
+        let mut queries = Vec::from_iter(json::QUERY_KEYS.iter().flat_map(|it| metric.label(it)));
+        if self.searched.insert((metric.r#type, metric.name())) {
+            let members = group.members.iter().filter(|(key, _)| {
+                json::QUERY_KEYS.contains(&key.setting)
+                    && (metric.r#type != MetricType::Pods || key.collector == Collector::Pod.name())
+            });
+            queries.extend(members.map(|&(key, value)| key.with_value(value)));
+        }
+        queries
+    }
+}
+
+/// Whether an InfluxDB collector is built, and then reads the labels of a selector that is absent.
+pub(super) fn lacks_selector(metric: &Metric<'_>) -> bool {
+    let is_built = |name: Setting<'_>| {
+        metric.get(name.value).is_some() || metric.annotations.is_some_and(Group::is_ambiguous)
+    };
+    metric.collector == Some(Collector::InfluxDb)
+        && metric.source.metric.selector.is_none()
+        && metric.get("query-name").is_some_and(is_built)
+}
