@@ -18,8 +18,16 @@ webhooks:
         operations: [CREATE, UPDATE]
         scope: "*"
     matchConditions:
-      - name: not-being-deleted
-        expression: "!has(object.metadata.deletionTimestamp)"
+      # The schema is not checked yet, so the spec may be anything.
+      - name: lacks-a-window
+        expression: >-
+          has(object.spec) && type(object.spec) == map &&
+          object.spec.?scalingWindowDurationMinutes.orValue(null) == null
+      # Removing a finalizer is an UPDATE, and must work while the webhook is down.
+      - name: changes-a-live-spec
+        expression: >-
+          oldObject == null ||
+          (!has(oldObject.metadata.deletionTimestamp) && object.?spec != oldObject.?spec)
     failurePolicy: Fail
     matchPolicy: Equivalent
     namespaceSelector: {}

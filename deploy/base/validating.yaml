@@ -20,8 +20,17 @@ webhooks:
         scope: "*"
     matchConditions:
       # Removing a finalizer is an UPDATE, and must work while the webhook is down.
-      - name: not-being-deleted
-        expression: "!has(object.metadata.deletionTimestamp)"
+      - name: not-only-finalizers
+        expression: >-
+          oldObject == null || object.?spec != oldObject.?spec ||
+          object.metadata.?finalizers == oldObject.metadata.?finalizers
+      # The adapter reads a schedule until it is gone, so a deleted one may still gain no crash.
+      # A CREATE can carry a deletionTimestamp too, so only the old object's is believed.
+      - name: live-or-may-crash
+        expression: >-
+          oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
+          (object.?spec != oldObject.?spec && object.?spec.?schedules.orValue([]).exists(s,
+            s.type == 'Repeating' ? !has(s.period) : !has(s.date)))
     # One bad schedule can crash the adapter for the whole cluster.
     failurePolicy: Fail
     matchPolicy: Equivalent
@@ -40,12 +49,20 @@ webhooks:
     rules:
       - apiGroups: [autoscaling]
         apiVersions: [v2]
-        resources: [horizontalpodautoscalers]
+        resources: [horizontalpodautoscalers, horizontalpodautoscalers/status]
         operations: [CREATE, UPDATE]
         scope: Namespaced
     matchConditions:
+      # A write to the status can change annotations. Those of the HPA controller do not.
+      - name: not-only-status
+        expression: >-
+          request.?subResource.orValue('') == '' ||
+          object.metadata.?annotations != oldObject.metadata.?annotations
+      # The sizes come first: a search that exceeds CEL's cost limit would skip the webhook.
       - name: uses-kube-metrics-adapter
         expression: >-
+          object.metadata.?annotations.orValue({}).size() > 1000 ||
+          object.?spec.?metrics.orValue([]).size() > 1000 ||
           object.metadata.?annotations.orValue({}).exists(k, k.startsWith('metric-config.')) ||
           object.?spec.?metrics.orValue([]).exists(m,
             m.?object.?describedObject.?kind.orValue('') in ['ScalingSchedule', 'ClusterScalingSchedule'] ||

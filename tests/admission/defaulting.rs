@@ -1,5 +1,6 @@
 //! `/mutate`, under each way of writing an object that a GitOps pipeline uses.
 
+use scaling_tests::{Cluster, Webhook, eventually, http};
 use serde_json::{Value, json};
 
 use crate::support::{assert_has, cluster_schedule, guarded, mondays, schedule, send};
@@ -85,4 +86,29 @@ fn a_malformed_spec_gets_the_schemas_own_message() {
             refused.stderr
         );
     }
+}
+
+#[test]
+fn a_schedule_with_a_window_takes_one_call() {
+    let (cluster, webhook) = (Cluster::start(), Webhook::start(&[]));
+    webhook.register(&cluster);
+    let calls = || {
+        let (_, metrics) = http::get(&format!("{}/metrics", webhook.admin_url)).unwrap();
+        ["mutate", "validate"].map(|route| {
+            let series = format!("scaling_webhook_reviews_total{{route=\"{route}\"");
+            let counts = metrics.lines().filter(|line| line.starts_with(&series));
+            counts.map(|line| line.rsplit_once(' ').unwrap().1.parse::<u32>().unwrap()).sum::<u32>()
+        })
+    };
+    let bare = schedule("default", "counted", mondays("UTC"));
+    let create =
+        |object| send(&cluster, "create --dry-run=server -o json", object).success().json();
+    eventually("the defaulting", || (create(&bare)["spec"][WINDOW] == 10).then_some(()));
+
+    let zero = with_window(&bare, json!(0));
+    let [mutations, validations] = calls();
+    create(&zero);
+    assert_eq!(calls(), [mutations, validations + 1]);
+    create(&bare);
+    assert_eq!(calls(), [mutations + 1, validations + 2]);
 }

@@ -19,9 +19,13 @@ fn with_port(namespace: &str, port: &str) -> Value {
 fn every_recorded_verdict_holds_in_lint_and_at_admission() {
     for case in vectors("hpa_verdicts") {
         let (hpa, expect) = (&case["hpa"], case["expect"].as_str().unwrap());
-        let code = i32::from(expect == "deny");
-        let rules = rules(&plugin("lint -f - -o json").stdin(hpa.to_string()).exits(code));
-        assert_eq!(rules.is_empty(), expect == "allow", "{case}: {rules:?}");
+        let linted = plugin("lint -f - -o json").stdin(hpa.to_string()).output();
+        let (code, rules) = (linted.code, rules(&linted));
+        // Where the verdict is open, lint and admission must still agree.
+        if expect != "any" {
+            let expected = (i32::from(expect == "deny"), expect == "allow");
+            assert_eq!((code, rules.is_empty()), expected, "{case}: {rules:?}");
+        }
 
         let said =
             send(guarded(), "create --dry-run=server --validate=false", hpa).exits(code).stderr;
@@ -34,7 +38,7 @@ fn every_recorded_verdict_holds_in_lint_and_at_admission() {
 }
 
 #[test]
-fn max_replicas_can_be_raised_despite_an_old_fault() {
+fn max_replicas_can_be_raised_despite_an_old_error() {
     let (cluster, namespace) = (guarded(), guarded().namespace());
     let mut hpa = with_port(&namespace, "http");
     hpa["metadata"]["annotations"]["kubectl-scaling/ignore"] = json!("invalid-setting");

@@ -86,15 +86,14 @@ fn every_recorded_verdict_holds() {
 }
 
 #[test]
-fn an_object_from_before_the_webhook_can_be_changed_and_deleted() {
+fn an_object_from_before_the_webhook_can_be_changed_and_then_deleted_with_the_webhook_down() {
     let cluster = Cluster::start();
-    let mut broken = schedule("default", "broken", mondays("Mars"));
-    broken["metadata"]["finalizers"] = json!(["example.test/hold"]);
-    cluster.apply(list([
-        broken,
-        schedule("default", "old", mondays("UTC")),
+    let mut held = [
+        schedule("default", "broken", mondays("Mars")),
         schedule("default", "crashing", crashing()),
-    ]));
+    ];
+    held.iter_mut().for_each(|it| it["metadata"]["finalizers"] = json!(["example.test/hold"]));
+    cluster.apply(list(held.into_iter().chain([schedule("default", "old", mondays("UTC"))])));
     let webhook = Webhook::start(&[]);
     webhook.register(&cluster);
     let patch = |name: &str, operation: &str| {
@@ -118,6 +117,15 @@ fn an_object_from_before_the_webhook_can_be_changed_and_deleted() {
     assert_has(&worse.stderr, &["[missing-date]"]);
 
     cluster.kubectl("delete scalingschedule broken crashing --wait=false").success();
+    drop(webhook);
+    patch("old", "{op: replace, path: /spec/schedules/0/value, value: 8}").exits(1);
+    patch("old", "{op: add, path: /metadata/finalizers, value: [example.test/hold]}").success();
+    patch("old", "{op: remove, path: /metadata/finalizers}").success();
+    patch("crashing", "{op: remove, path: /metadata/finalizers}").success();
+    // A controller that writes the whole object back may respell the spec.
+    patch("broken", "{op: remove, path: /spec/scalingWindowDurationMinutes}").success();
+    patch("broken", "{op: add, path: /spec/schedules/0, value: {type: OneTime, value: 1}}")
+        .exits(1);
     patch("broken", "{op: remove, path: /metadata/finalizers}").success();
     assert_eq!(
         cluster.kubectl("get scalingschedules -o name").success().stdout,

@@ -9,6 +9,12 @@ use super::stand_ins::{Rendered, define_kinds, items, trial};
 fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
     let cluster = Cluster::start();
     cluster.apply(trial::crashing_schedule("old"));
+    // The adapter fails on these two before it reaches their crash.
+    let [mut negative, mut bad_date] = ["negative", "bad-date"].map(trial::crashing_schedule);
+    negative["spec"]["scalingWindowDurationMinutes"] = json!(-1);
+    let entry = json!({"type": "OneTime", "value": 1, "date": "2030-01-01T09:00:00z"});
+    bad_date["spec"]["schedules"].as_array_mut().unwrap().insert(0, entry);
+    cluster.apply(Rendered(vec![negative, bad_date]).list());
     cluster.kubectl("apply -k").arg(repository("deploy/components/crash-guard")).success();
     let create = |object: &Value| {
         cluster.kubectl("create --dry-run=server -f -").stdin(object.to_string()).output()
@@ -40,13 +46,37 @@ fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
     assert_eq!(output.stdout.lines().collect::<Vec<_>>(), expected);
     assert_eq!(output.stderr.matches("or kube-metrics-adapter crashes").count(), refusals);
 
-    // An old fault blocks nothing, but a second one is refused.
+    // An old crash blocks nothing, but a second one is refused.
     cluster.kubectl("label scalingschedule old team=shop").success();
     let mut worse = trial::crashing_schedule("old");
     let entries = worse["spec"]["schedules"].as_array_mut().unwrap();
     entries.push(json!({"type": "OneTime", "value": 1}));
     let refused = cluster.kubectl("apply -f -").stdin(worse.to_string()).exits(1);
     assert!(refused.stderr.contains("missing-date"), "{refused:?}");
+
+    let mut stamped = trial::crashing_schedule("stamped");
+    stamped["metadata"]["deletionTimestamp"] = json!("2030-01-01T00:00:00Z");
+    let refused = cluster.kubectl("apply --server-side -f -").stdin(stamped.to_string()).exits(1);
+    assert!(refused.stderr.contains("missing-period"), "{refused:?}");
+
+    let patch = |name: &str, patch: Value| {
+        cluster
+            .kubectl(&format!("patch scalingschedule {name} --type=merge -p"))
+            .arg(patch.to_string())
+    };
+    let crash = &trial::crashing_schedule("any")["spec"]["schedules"][0];
+    let with_entries =
+        |entries| json!({"spec": {"scalingWindowDurationMinutes": 10, "schedules": entries}});
+    patch("old", with_entries(json!([trial::good_entry(), crash]))).success();
+    for name in ["negative", "bad-date"] {
+        patch(name, with_entries(json!([trial::good_entry(), crash]))).exits(1);
+        patch(name, with_entries(json!([trial::good_entry()]))).success();
+    }
+
+    patch("negative", json!({"metadata": {"finalizers": ["example.test/hold"]}})).success();
+    cluster.kubectl("delete scalingschedule negative --wait=false").success();
+    patch("negative", with_entries(json!([crash]))).exits(1);
+    patch("negative", json!({"metadata": {"finalizers": null}})).success();
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Gives a schedule the window that the adapter would assume, without causing drift.
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use scaling_types::{GoDuration, schedule::WINDOW_FIELD};
 use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Map, Value, json, value::RawValue};
+use serde_json::{json, value::RawValue};
 
 use super::{UnusableWindow, request::Request};
 
@@ -43,9 +45,8 @@ impl Defaulter {
     }
 }
 
-/// A spec as it will be stored.
-fn pruned(spec: &RawValue) -> Option<Map<String, Value>> {
-    let mut fields: Map<String, Value> = serde_json::from_str(spec.get()).ok()?;
-    fields.retain(|_, value| !value.is_null());
-    Some(fields)
+/// The fields of a spec that will be stored. The API server spells equal values alike.
+fn pruned(spec: &RawValue) -> Option<Vec<(String, &str)>> {
+    let fields: BTreeMap<String, Option<&RawValue>> = serde_json::from_str(spec.get()).ok()?;
+    Some(fields.into_iter().filter_map(|(name, value)| Some((name, value?.get()))).collect())
 }

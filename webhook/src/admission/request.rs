@@ -110,12 +110,16 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// The kind, if this request writes the spec of an object that we have rules for.
+    /// The kind, if this request can change what we have rules for.
     pub fn checked_kind(&self) -> Option<Kind> {
         let GroupVersionKind { group, version, kind } = &self.kind;
-        let writes = self.operation != Operation::Other
-            && self.sub_resource.as_deref().is_none_or(str::is_empty);
-        Kind::of(group, kind).filter(|kind| writes && version == kind.version())
+        let kind = Kind::of(group, kind).filter(|kind| version == kind.version())?;
+        let is_checked = match self.sub_resource.as_deref() {
+            None | Some("") => true,
+            // Unlike a schedule's, an HPA's status subresource also writes its annotations.
+            Some(name) => name == "status" && !kind.is_schedule(),
+        };
+        (is_checked && self.operation != Operation::Other).then_some(kind)
     }
 
     pub fn name(&self) -> &str {

@@ -21,20 +21,24 @@ pub fn findings(
             help,
         )];
     };
-    // Removing a finalizer is an update.
-    if body.metadata.is_being_deleted() && request.old_object().is_some() {
-        return Vec::new();
-    }
     if body.metadata.namespace.is_none() {
         body.metadata.namespace.clone_from(&request.namespace);
     }
     let read = |body: Body<'_>| Object::stored(kind, body.metadata, body.spec);
-    let object = read(body);
-    let mut findings = config.judge(&object, object.check(settings));
+    // A create can carry a deletionTimestamp too, so only the old object's is believed.
+    let is_being_deleted = body.metadata.is_being_deleted()
+        && request.old_object().is_some_and(|old| old.metadata.is_being_deleted());
+    // In a block, so that the new object is freed before the old one is read.
+    let mut findings = {
+        let object = read(body);
+        config.judge(&object, object.check(settings))
+    };
+    // The adapter reads an object until it is gone, but nothing less may hold up its finalizers.
+    findings.retain(|finding| finding.rule.crashes || !is_being_deleted);
     if findings.iter().any(|finding| finding.severity == Severity::Error)
         && let Some(old) = request.old_object().map(read)
     {
-        // Not judged: an old fault is old even if it was ignored until now.
+        // Not judged: an old error is old even if it was ignored until now.
         ratchet(&mut findings, &old.check(settings));
     }
     findings

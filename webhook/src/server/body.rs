@@ -16,6 +16,9 @@ use super::refusal::Refusal;
 
 /// A review holds the old and the new object. The largest ordinary one measured was 4.7 MB.
 pub const MAX_BODY: usize = 8 << 20;
+/// The API server writes `<` as six bytes, so two objects of the 1.5 MiB that etcd stores can take
+/// 18 MiB. Refusing that body would admit an HPA unchecked.
+pub const MAX_ESCAPED_BODY: usize = 20 << 20;
 const SMALL_BODY: usize = 64 << 10;
 const LARGE_BODY_BUDGET: usize = 3 * MAX_BODY;
 /// Each one that waits holds a connection, and small reviews need those too.
@@ -38,6 +41,13 @@ impl Body {
         &self.bytes
     }
 
+    /// Whether it has at most [`MAX_BODY`] bytes once each escape counts as one, which bounds what is built from it.
+    pub fn fits_unescaped(&self) -> bool {
+        let escapes =
+            || self.bytes.split(|&byte| byte == b'\\').filter(|it| it.starts_with(b"u00"));
+        self.bytes.len() <= MAX_BODY || self.bytes.len() <= MAX_BODY + 5 * escapes().count()
+    }
+
     pub fn is_large(&self) -> bool {
         self.share.is_some()
     }
@@ -49,14 +59,15 @@ impl BodyReader {
         Self { budget, waiting: Semaphore::new(MAX_WAITING), timeout }
     }
 
-    /// Reads a body, whose `length` is known unless it is sent in chunks.
+    /// Reads a body of up to `max` bytes, whose `length` is known unless it is sent in chunks.
     pub async fn read(
         &self,
         chunks: impl Stream<Item = Result<Bytes, PayloadError>> + Unpin,
         length: Option<usize>,
+        max: usize,
     ) -> Result<Body, Refusal> {
-        let limit = length.unwrap_or(MAX_BODY);
-        if limit > MAX_BODY {
+        let limit = length.unwrap_or(max);
+        if limit > max {
             return Err(Refusal::TooLarge);
         }
         let read = tokio::time::timeout(self.timeout, self.collect(chunks, limit));
@@ -104,7 +115,16 @@ mod tests {
     use super::*;
 
     async fn read(reader: &BodyReader, size: usize) -> Result<Body, Refusal> {
-        reader.read(stream::iter([Ok(Bytes::from(vec![0; size]))]), Some(size)).await
+        reader.read(stream::iter([Ok(Bytes::from(vec![0; size]))]), Some(size), MAX_BODY).await
+    }
+
+    #[test]
+    fn only_escapes_may_take_a_body_past_the_limit() {
+        let fits = |unit: &str| {
+            let bytes = unit.repeat(MAX_BODY / unit.len() + 1).into();
+            Body { bytes, share: None }.fits_unescaped()
+        };
+        assert!(fits(r"\u003c") && !fits("<"));
     }
 
     #[tokio::test]

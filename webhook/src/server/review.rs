@@ -11,7 +11,11 @@ use actix_web::{
     web,
 };
 
-use super::{Shared, Worker, refusal::Refusal};
+use super::{
+    Shared, Worker,
+    body::{Body, MAX_BODY, MAX_ESCAPED_BODY},
+    refusal::Refusal,
+};
 use crate::{
     admission::{Outcome, Route},
     log,
@@ -54,16 +58,25 @@ async fn review(
 ) -> Result<(Route, Outcome), Refusal> {
     let route = route(request)?;
     let length = header(request, CONTENT_LENGTH).and_then(|length| length.parse().ok());
-    let body = shared.bodies.read(payload, length).await?;
+    // The API server sends its timeout with each call, and it alone escapes so much.
+    let max =
+        if request.query_string().starts_with("timeout=") { MAX_ESCAPED_BODY } else { MAX_BODY };
+    let body = shared.bodies.read(payload, length, max).await?;
     let outcome = if body.is_large() {
         // Off the worker, so that small reviews do not queue behind it.
         let shared = Arc::clone(shared);
-        let review = move || shared.admission.review(route, body.bytes());
-        web::block(review).await.map_err(|_| Refusal::Aborted)?
+        web::block(move || decide(&shared, route, &body)).await.map_err(|_| Refusal::Aborted)?
     } else {
-        shared.admission.review(route, body.bytes())
+        decide(shared, route, &body)
     };
     Ok((route, outcome?))
+}
+
+fn decide(shared: &Shared, route: Route, body: &Body) -> Result<Outcome, Refusal> {
+    if !body.fits_unescaped() {
+        return Err(Refusal::TooLarge);
+    }
+    Ok(shared.admission.review(route, body.bytes())?)
 }
 
 fn route(request: &HttpRequest) -> Result<Route, Refusal> {
