@@ -7,8 +7,11 @@ use serde_json::json;
 
 use crate::{measure::quantile, workload};
 
-/// Each has one kind of admission, so that the three can take turns on one API server.
+/// Each has one kind of admission, so that the columns can take turns on one API server.
 const NAMESPACES: [&str; 3] = ["none", "cel", "webhook"];
+/// Each column's namespace, and whether its schedules come with a window and so skip `/mutate`.
+const COLUMNS: [(&str, bool); 4] =
+    [("none", true), ("cel", true), ("webhook", true), ("webhook", false)];
 const CREATES: usize = 1000;
 const WARM_UP: usize = 50;
 
@@ -27,9 +30,9 @@ pub fn run() {
     let client = http::client(&cluster.ca);
     for namespace in NAMESPACES {
         cluster.kubectl(&format!("create namespace {namespace}")).success();
-        for fault in workload::faulty(namespace) {
+        for faulty in workload::faulty(namespace) {
             let create = || {
-                cluster.kubectl("create --dry-run=server -f -").stdin(fault.to_string()).output()
+                cluster.kubectl("create --dry-run=server -f -").stdin(faulty.to_string()).output()
             };
             eventually("the right verdict", || {
                 ((create().code == 0) == (namespace == "none")).then_some(())
@@ -38,13 +41,20 @@ pub fn run() {
     }
 
     println!(
-        "| Entries | No admission: median, p99 | CEL policy | Our two webhooks |\n| --- | --- | --- | --- |"
+        "| Entries | No admission: median, p99 | CEL policy | Ours, with a window | Ours, without |\n| --- | --- | --- | --- | --- |"
     );
     for entries in [5, 50] {
-        let mut millis = NAMESPACES.map(|_| Vec::new());
+        let mut millis = COLUMNS.map(|_| Vec::new());
         for number in 0..WARM_UP + CREATES {
-            for (namespace, millis) in NAMESPACES.iter().zip(&mut millis) {
-                let schedule = workload::schedule(namespace, entries * 10_000 + number, entries);
+            for ((namespace, has_window), millis) in COLUMNS.into_iter().zip(&mut millis) {
+                let number_in_name = entries * 10_000 + number * 2 + usize::from(has_window);
+                let mut schedule = workload::schedule(namespace, number_in_name, entries);
+                if !has_window {
+                    schedule["spec"]
+                        .as_object_mut()
+                        .unwrap()
+                        .remove("scalingWindowDurationMinutes");
+                }
                 let started = Instant::now();
                 assert_eq!(cluster.create(&client, &schedule), 201);
                 millis.extend((number >= WARM_UP).then(|| started.elapsed().as_secs_f64() * 1e3));

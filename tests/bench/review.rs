@@ -1,5 +1,8 @@
 //! The server's CPU for one review over TLS, against OPA.
 
+mod costly;
+mod worst;
+
 use std::{
     io::{BufRead, Read, Write},
     thread,
@@ -50,6 +53,7 @@ pub fn run() {
         let [ours] = compare([Server::ours()], &body);
         println!("| HPA, {} metrics | {} | {} | | | |", sets * 3, body[0].len(), cells(ours));
     }
+    worst::run();
 }
 
 fn cells(cost: Cost) -> String {
