@@ -1,4 +1,4 @@
-.PHONY: demo test lint docs bench fuzz dist
+.PHONY: demo test lint docs bench conformance fuzz dist
 
 # Features resolve for the whole workspace, so each target here reuses what another has built.
 demo:
@@ -19,6 +19,13 @@ docs:
 bench:
 	cargo build --workspace --bins --release
 	"$${CARGO_TARGET_DIR:-target}/release/bench" $(ROWS)
+
+# RELEASE names the recordings, and is by default the folder that ADAPTER is in.
+RELEASE = $(notdir $(patsubst %/,%,$(dir $(abspath $(ADAPTER)))))
+conformance:
+	$(if $(ADAPTER),,$(error Name the adapter's binary: make conformance ADAPTER=path/to/binary))
+	cargo build --workspace --bins
+	"$${CARGO_TARGET_DIR:-target}/debug/conformance" "$(ADAPTER)" "$(RELEASE)" $(ONLY)
 
 fuzz:
 	scripts/fuzz.sh

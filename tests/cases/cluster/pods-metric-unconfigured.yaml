@@ -1,0 +1,11 @@
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: ledger
+  namespace: default
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: ledger}
+  minReplicas: 1
+  maxReplicas: 20
+  metrics:
+    - {type: Pods, pods: {metric: {name: backlog}, target: {type: AverageValue, averageValue: "5"}}}

@@ -1,0 +1,35 @@
+apiVersion: zalando.org/v1
+kind: ScalingSchedule
+metadata: {name: sale, namespace: shop}
+spec:
+  schedules:
+    - {type: OneTime, value: 500, date: "2027-11-26T08:00:00Z", durationMinutes: 120}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: web-sale
+  namespace: shop
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 1
+  maxReplicas: 200
+  metrics:
+    - type: Object
+      object:
+        describedObject: {apiVersion: zalando.org/v1, kind: ScalingSchedule, name: sale}
+        metric: {name: sale}
+        target: {type: AverageValue, averageValue: "10"}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: web-cpu
+  namespace: shop
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 1
+  maxReplicas: 200
+  metrics:
+    - type: Resource
+      resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}
