@@ -6,5 +6,6 @@ mod cluster;
 mod commands;
 mod connect;
 mod install;
+mod replay;
 mod server;
 mod support;
