@@ -7,7 +7,7 @@ use crate::{
     commands::{
         completion, describe, doctor, explain, forecast, lint, probe, status, timeline, version,
     },
-    error::{Outcome, Result},
+    error::{Exit, Result},
 };
 
 const HELP: &str = "{usage}\n\n{about-with-newline}\n{all-args}{after-help}";
@@ -44,7 +44,7 @@ enum Command {
     Complete(completion::Query),
 }
 
-pub fn command() -> clap::Command {
+fn command() -> clap::Command {
     Cli::command().help_template(HELP).mut_subcommands(|command| command.help_template(HELP))
 }
 
@@ -53,7 +53,7 @@ pub fn parse() -> Cli {
 }
 
 impl Cli {
-    pub fn run(self) -> Result<Outcome> {
+    pub fn run(self) -> Result<Exit> {
         let kubectl = &self.kubectl;
         match self.command {
             Command::Status(args) => status::run(args, kubectl),
@@ -64,9 +64,9 @@ impl Cli {
             Command::Explain(args) => explain::run(args),
             Command::Probe(args) => probe::run(args, kubectl),
             Command::Doctor(args) => doctor::run(args, kubectl),
-            Command::Completion(args) => completion::run(args),
+            Command::Completion(args) => completion::run(args, command()),
             Command::Version(args) => version::run(args),
-            Command::Complete(query) => completion::answer(query),
+            Command::Complete(query) => completion::answer(query, command()),
         }
     }
 }

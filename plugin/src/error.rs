@@ -6,9 +6,9 @@ use crate::cluster::ApiError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// The command ran to its end.
+/// How a command ends that could run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Exit {
     /// Exit 0.
     Fine,
     /// Exit 1: findings, or a failed check.
@@ -21,17 +21,19 @@ pub enum Error {
     #[error("{0}")]
     Message(String),
     #[error(transparent)]
+    Analysis(#[from] scaling_analysis::Error),
+    #[error(transparent)]
     Api(#[from] ApiError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
 
-impl Outcome {
+impl Exit {
     pub fn failed_if(failed: bool) -> Self {
         if failed { Self::Failed } else { Self::Fine }
     }
 
-    /// This outcome once its report is `printed`. A reader that left early must not turn a failure into a pass.
+    /// This exit once its report is `printed`. A reader that left early must not turn a failure into a pass.
     pub fn after(self, printed: Result<()>) -> Result<Self> {
         match printed {
             Err(error) if !error.is_closed_pipe() => Err(error),

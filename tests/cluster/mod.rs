@@ -3,4 +3,6 @@
 mod forecast;
 mod hpa_controller;
 mod lint;
+mod replies;
 mod status;
+mod watch;

@@ -1,6 +1,5 @@
 //! `status` on a cluster.
 
-use scaling_tests::{Process, Scratch, eventually};
 use serde_json::{Value, json};
 
 use crate::support::{
@@ -92,53 +91,14 @@ fn flags_beat_the_config_file_which_beats_the_deployment() {
 }
 
 #[test]
-fn a_list_of_several_pages_is_read_whole() {
-    let (cluster, namespace) = (unguarded(), unguarded().namespace());
-    cluster.create_all((0..520).map(|index| {
-        let mut object = schedule(&namespace, &format!("s{index}"), mondays("UTC"));
-        object["metadata"]["labels"] = json!({"paged": (index < 510).to_string()});
+fn a_selector_picks_schedules_from_all_namespaces() {
+    let cluster = unguarded();
+    cluster.apply(list(["true", "true", "false"].map(|picked| {
+        let mut object = schedule(&cluster.namespace(), "labelled", mondays("UTC"));
+        object["metadata"]["labels"] = json!({"picked": picked});
         object
-    }));
-    let shown = cluster.scaling("status -A -o yaml -l").arg("paged in (true)").success();
-    assert_eq!(
-        serde_saphyr::from_str::<Value>(&shown.stdout).unwrap()["items"].as_array().unwrap().len(),
-        510
-    );
-}
-
-#[test]
-fn watch_follows_the_clock_and_the_objects() {
-    let (cluster, namespace, folder) = (unguarded(), unguarded().namespace(), Scratch::default());
-    let from_soon = |value| {
-        let date =
-            (chrono::Utc::now() + chrono::TimeDelta::seconds(3)).format("%FT%TZ").to_string();
-        let entry = json!({"type": "OneTime", "value": value, "date": date, "durationMinutes": 60});
-        schedule(
-            &namespace,
-            "soon",
-            json!({"scalingWindowDurationMinutes": 0, "schedules": [entry]}),
-        )
-    };
-    cluster.apply(from_soon(41));
-    let watch = Process::spawn(
-        cluster.scaling(&format!("status soon -n {namespace} --watch")),
-        folder.path().join("log"),
-    );
-    let shows = |text: &str| {
-        eventually(text, || {
-            watch
-                .log()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .contains(text)
-                .then_some(())
-        });
-    };
-    shows("soon 41 active");
-    cluster.apply(from_soon(42));
-    shows("soon 42 active");
-    cluster.kubectl(&format!("delete scalingschedule soon -n {namespace}")).success();
-    shows("soon is gone");
-    assert_eq!(watch.log().matches("PHASE").count(), 1, "{}", watch.log());
+    })));
+    let shown = cluster.scaling("status -A -o yaml -l").arg("picked in (true)").success();
+    let report: Value = serde_saphyr::from_str(&shown.stdout).unwrap();
+    assert_eq!(report["items"].as_array().unwrap().len(), 2);
 }

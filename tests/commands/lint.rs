@@ -153,7 +153,7 @@ fn no_query_takes_the_promql_parser_down() {
         assert_eq!(linted.stderr, "");
         rules(&linted)
     };
-    assert_eq!(lint("x[1e30]".into()), ["promql-syntax"]);
+    assert_eq!(lint("x[1e30]".into()), ["promql-result-type"]);
     for depth in [499, 50_000] {
         assert_eq!(lint(format!("{}x{}", "(".repeat(depth), ")".repeat(depth))), [""; 0]);
     }

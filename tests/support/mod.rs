@@ -3,6 +3,7 @@
 mod clusters;
 mod commands;
 pub mod controller_manager;
+pub mod front;
 pub mod metrics_api;
 mod objects;
 pub mod scheduled;

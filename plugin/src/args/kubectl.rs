@@ -1,5 +1,6 @@
 //! The flags that we share with kubectl.
 
+use scaling_analysis::snapshot::{Filter, Name, Wanted};
 use scaling_manifest::LabelSelector;
 
 use super::connection::ConnectionArgs;
@@ -25,6 +26,11 @@ pub struct Kubectl {
 impl Kubectl {
     pub fn cluster_options(&self) -> Options {
         self.connection.options(self.namespace.as_deref())
+    }
+
+    /// The objects with one of these names, if there are any, and with the labels of `-l`.
+    pub fn subject<'a>(&'a self, names: &'a [Name]) -> Wanted<'a> {
+        Wanted::Subject(Filter::new(names, self.selector.as_ref()))
     }
 }
 

@@ -2,5 +2,15 @@
 
 mod connection;
 mod kubectl;
+mod model;
+mod settings;
+mod source;
+mod time;
 
-pub use kubectl::Kubectl;
+pub use self::{
+    kubectl::Kubectl,
+    model::ModelArgs,
+    settings::SettingsArgs,
+    source::SourceArgs,
+    time::{RangeArgs, ZoneArgs},
+};

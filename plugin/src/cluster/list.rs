@@ -1,9 +1,8 @@
 //! Lists, page by page, so that only one page of JSON is in memory at a time.
 
-use std::time::Duration;
+pub mod watch;
 
-use futures_util::{AsyncReadExt, future};
-use http::Request;
+use http::{Request, StatusCode};
 use scaling_types::{Kind, null_as_default};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -11,10 +10,9 @@ use serde_json::value::RawValue;
 use super::{ApiError, Cluster, escape};
 
 const PAGE_SIZE: usize = 500;
-/// The pace of a watch for those who may list but not watch.
-const POLL: Duration = Duration::from_secs(5);
+const ATTEMPTS: usize = 3;
 
-/// A list as it was when it was read.
+/// A list as it was when it was read, from where a watch can go on.
 pub struct Bookmark {
     query: String,
     resource_version: String,
@@ -42,48 +40,41 @@ pub fn collection(kind: Kind, namespace: Option<&str>) -> String {
 }
 
 impl Cluster {
-    /// Visits the JSON of each item. `query` is a path with a `?`.
-    pub fn list(
+    /// What `read` makes of each item's JSON: of the whole list, or of none of it.
+    ///
+    /// `query` is a path with a `?`. A list whose later page is refused starts again, because its
+    /// snapshot expires, and rights or the kind itself can go away in between.
+    pub fn list<T>(
         &self,
         query: String,
-        mut visit: impl FnMut(&str) -> serde_json::Result<()>,
-    ) -> Result<Bookmark, ApiError> {
-        let mut token = String::new();
+        mut read: impl FnMut(&str) -> serde_json::Result<T>,
+    ) -> Result<(Vec<T>, Bookmark), ApiError> {
+        let (mut items, mut token, mut attempts) = (Vec::new(), String::new(), 1);
         loop {
             let path = format!("{query}&limit={PAGE_SIZE}&continue={}", escape(&token));
-            let body = self.send(Request::get(path), Vec::new())?;
-            let Page { metadata, items } = self.decode(&body)?;
-            items
-                .iter()
-                .try_for_each(|item| visit(item.get()))
-                .map_err(|_| ApiError::Garbled(self.server.clone()))?;
-            if metadata.r#continue.is_empty() {
-                return Ok(Bookmark { query, resource_version: metadata.resource_version });
-            }
-            token = metadata.r#continue;
-        }
-    }
-
-    /// Returns once one of the lists may have changed, and at the latest after `limit`.
-    pub fn wait_for_change(&self, lists: &[Bookmark], limit: Duration) {
-        let watch = async |Bookmark { query, resource_version }: &Bookmark| {
-            let path = format!("{query}&watch=true&resourceVersion={}", escape(resource_version));
-            let events =
-                self.client.request_stream(Request::get(path).body(Vec::new()).ok()?).await.ok()?;
-            Box::pin(events).read_exact(&mut [0]).await.ok()
-        };
-        let changes = lists.iter().map(|list| {
-            Box::pin(async move {
-                if watch(list).await.is_none() {
-                    tokio::time::sleep(POLL).await;
+            let body = match self.send(Request::get(path), Vec::new()) {
+                Err(ApiError::Refused(mut status)) if !token.is_empty() => {
+                    if attempts == ATTEMPTS {
+                        // Callers must not take this for a kind that is forbidden or absent.
+                        status.code = StatusCode::GONE.as_u16();
+                        status.message =
+                            format!("a list broke off {ATTEMPTS} times: {}", status.message);
+                        return Err(ApiError::Refused(status));
+                    }
+                    (items, token, attempts) = (Vec::new(), String::new(), attempts + 1);
+                    continue;
                 }
-            })
-        });
-        self.runtime.block_on(async {
-            if lists.is_empty() {
-                return tokio::time::sleep(limit).await;
+                answer => answer?,
+            };
+            let page: Page<'_> = self.decode(&body)?;
+            for item in page.items {
+                items.push(read(item.get()).map_err(|_| ApiError::Garbled(self.server.clone()))?);
             }
-            tokio::time::timeout(limit, future::select_all(changes)).await.ok();
-        });
+            if page.metadata.r#continue.is_empty() {
+                let resource_version = page.metadata.resource_version;
+                return Ok((items, Bookmark { query, resource_version }));
+            }
+            token = page.metadata.r#continue;
+        }
     }
 }

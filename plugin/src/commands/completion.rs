@@ -1,6 +1,6 @@
 //! `completion`, and the hidden `__complete` that kubectl's own completion asks through a shim.
 
-use std::{iter, time::Duration};
+use std::{io::Write, iter, time::Duration};
 
 use clap::{Arg, Command, FromArgMatches, ValueEnum};
 use clap_complete::Shell;
@@ -9,9 +9,8 @@ use scaling_types::{Kind, Zone};
 
 use crate::{
     args::Kubectl,
-    cli,
     cluster::{Cluster, Options, collection},
-    error::{Outcome, Result},
+    error::{Exit, Result},
     output,
 };
 
@@ -57,10 +56,11 @@ pub struct Query {
     words: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+/// `root` is the whole command line interface.
+pub fn run(args: Args, mut root: Command) -> Result<Exit> {
     let shell = match args.target {
         Target::Kubectl => {
-            return Outcome::Fine.after(output::print(|out| out.write_all(SHIM.as_bytes())));
+            return Exit::Fine.after(output::print(|out| out.write_all(SHIM.as_bytes())));
         }
         Target::Bash => Shell::Bash,
         Target::Zsh => Shell::Zsh,
@@ -69,15 +69,15 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     // clap_complete panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut cli::command(), "kubectl-scaling", &mut script);
-    Outcome::Fine.after(output::print(|out| out.write_all(&script)))
+    clap_complete::generate(shell, &mut root, "kubectl-scaling", &mut script);
+    Exit::Fine.after(output::print(|out| out.write_all(&script)))
 }
 
-pub fn answer(query: Query) -> Result<Outcome> {
+pub fn answer(query: Query, root: Command) -> Result<Exit> {
     let (typed, before) =
         query.words.split_last().map_or(("", &[][..]), |(last, rest)| (last.as_str(), rest));
-    let (typed, candidates) = candidates(before, typed);
-    Outcome::Fine.after(output::print(|out| {
+    let (typed, candidates) = candidates(&root, before, typed);
+    Exit::Fine.after(output::print(|out| {
         // A shell takes these as words, so one with anything odd in it is not offered.
         let is_plain =
             |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+/".contains(c));
@@ -91,8 +91,12 @@ pub fn answer(query: Query) -> Result<Outcome> {
 }
 
 /// The part of the last word that is being completed, and what could stand there. `None` means a file.
-fn candidates<'a>(before: &[String], typed: &'a str) -> (&'a str, Option<Vec<String>>) {
-    let mut root = cli::command();
+fn candidates<'a>(
+    unbuilt: &Command,
+    before: &[String],
+    typed: &'a str,
+) -> (&'a str, Option<Vec<String>>) {
+    let mut root = unbuilt.clone();
     root.build();
     let command = before.iter().find_map(|word| root.find_subcommand(word)).unwrap_or(&root);
     let with_value = |word: &str| {
@@ -104,7 +108,7 @@ fn candidates<'a>(before: &[String], typed: &'a str) -> (&'a str, Option<Vec<Str
     };
     let attached = typed.split_once('=').and_then(|(flag, value)| Some((value, with_value(flag)?)));
     if let Some((value, arg)) = attached.or_else(|| Some((typed, with_value(before.last()?)?))) {
-        return (value, values(command, arg, before));
+        return (value, values(unbuilt, command, arg, before));
     }
     let words = if typed.starts_with('-') {
         Some(
@@ -115,7 +119,7 @@ fn candidates<'a>(before: &[String], typed: &'a str) -> (&'a str, Option<Vec<Str
                 .collect(),
         )
     } else if let Some(arg) = command.get_positionals().next() {
-        values(command, arg, before)
+        values(unbuilt, command, arg, before)
     } else {
         Some(
             command
@@ -128,26 +132,26 @@ fn candidates<'a>(before: &[String], typed: &'a str) -> (&'a str, Option<Vec<Str
     (typed, words)
 }
 
-fn values(command: &Command, arg: &Arg, before: &[String]) -> Option<Vec<String>> {
+fn values(root: &Command, command: &Command, arg: &Arg, before: &[String]) -> Option<Vec<String>> {
     let placeholder = arg.get_value_names().and_then(<[_]>::first).map_or("", |name| name.as_str());
     Some(match (command.get_name(), placeholder) {
         (_, "FILE") => return None,
         (_, "RULE") => rule::ALL.iter().map(|rule| rule.id.to_owned()).collect(),
         (_, "ZONE") => Zone::names().map(str::to_owned).collect(),
         ("status" | "describe" | "timeline", _) if arg.is_positional() => {
-            names(&Kind::SCHEDULES, before).unwrap_or_default()
+            names(root, &Kind::SCHEDULES, before).unwrap_or_default()
         }
         ("forecast" | "probe", _) if arg.is_positional() => {
-            names(&[Kind::HorizontalPodAutoscaler], before).unwrap_or_default()
+            names(root, &[Kind::HorizontalPodAutoscaler], before).unwrap_or_default()
         }
         _ => arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect(),
     })
 }
 
 /// Silent about any failure, as a message would land in the middle of the user's line.
-fn names(kinds: &[Kind], before: &[String]) -> Option<Vec<String>> {
+fn names(root: &Command, kinds: &[Kind], before: &[String]) -> Option<Vec<String>> {
     let words = iter::once("kubectl-scaling").chain(before.iter().map(String::as_str));
-    let matches = cli::command().ignore_errors(true).try_get_matches_from(words).ok()?;
+    let matches = root.clone().ignore_errors(true).try_get_matches_from(words).ok()?;
     let kubectl = Kubectl::from_arg_matches(&matches).ok()?;
     let cluster =
         Cluster::connect(&Options { timeout: Some(PATIENCE), ..kubectl.cluster_options() }).ok()?;
@@ -156,11 +160,12 @@ fn names(kinds: &[Kind], before: &[String]) -> Option<Vec<String>> {
     for &kind in kinds {
         let listed = cluster.list(format!("{}?", collection(kind, namespace)), |json| {
             let object: serde_json::Value = serde_json::from_str(json)?;
-            names.extend(object["metadata"]["name"].as_str().map(str::to_owned));
-            Ok(())
+            Ok(object["metadata"]["name"].as_str().map(str::to_owned))
         });
-        if listed.is_err_and(|error| error.code().is_none()) {
-            break;
+        match listed {
+            Ok((found, _)) => names.extend(found.into_iter().flatten()),
+            Err(error) if error.code().is_none() => break,
+            Err(_) => {}
         }
     }
     Some(names)

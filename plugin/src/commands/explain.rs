@@ -11,7 +11,7 @@ use scaling_types::text::quote;
 use serde_json::{Value, json};
 
 use crate::{
-    error::{Error, Outcome, Result},
+    error::{Error, Exit, Result},
     output::{self, Table},
 };
 
@@ -47,18 +47,18 @@ enum Format {
     Markdown,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<Exit> {
     let one = args.rule.as_deref().map(find).transpose()?;
     let rules = if one.is_some() { one.as_slice() } else { rule::ALL };
-    Outcome::Fine.after(match (args.output, one) {
+    Exit::Fine.after(match (args.output, one) {
         (Format::Json, _) => output::json(
             &json!({"rules": rules.iter().map(|rule| as_json(rule)).collect::<Value>()}),
         ),
         (Format::Text | Format::Markdown, Some(rule)) => {
             output::print(|out| write_doc(out, "#", rule))
         }
-        (Format::Text, None) => output::print(write_list),
-        (Format::Markdown, None) => output::print(write_page),
+        (Format::Text, None) => output::print(|out| write_list(out)),
+        (Format::Markdown, None) => output::print(|out| write_page(out)),
     })
 }
 

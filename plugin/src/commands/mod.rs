@@ -1,4 +1,7 @@
-//! A module for each command, with its flags in `Args` and its work in `run`.
+//! A module for each command, with its flags in `Args` and its renderers.
+//!
+//! Its `run` reads a snapshot, asks `scaling-analysis` for a report and prints that. No command
+//! imports another.
 
 pub mod completion;
 pub mod describe;
@@ -7,7 +10,6 @@ pub mod explain;
 pub mod forecast;
 pub mod lint;
 pub mod probe;
-mod range;
 pub mod status;
 pub mod timeline;
 pub mod version;

@@ -1,11 +1,13 @@
 //! `version`: ours, and those of what our numbers depend on.
 
+use std::io::Write;
+
 use scaling_adapter::MODELLED_COMMIT;
 use scaling_types::Zone;
 use serde_json::json;
 
 use crate::{
-    error::{Outcome, Result},
+    error::{Exit, Result},
     output::{self, Format},
 };
 
@@ -22,9 +24,9 @@ pub struct Args {
     output: Format,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<Exit> {
     let (version, tzdata) = (env!("CARGO_PKG_VERSION"), Zone::database_version());
-    Outcome::Fine.after(match args.output {
+    Exit::Fine.after(match args.output {
         Format::Json => output::json(
             &json!({"version": version, "adapterCommit": MODELLED_COMMIT, "tzdata": tzdata}),
         ),

@@ -1,136 +1,107 @@
-//! Where a command's objects come from: manifests, or the cluster.
+//! Fills a snapshot, from manifests or from the cluster.
 
-mod adapter;
-mod live;
-mod manifests;
-mod name;
+pub mod adapter;
+mod answers;
+pub mod files;
+mod lists;
+mod mirror;
 mod served;
 
-use scaling_manifest::LabelSelector;
-use scaling_rules::Object;
-use scaling_types::{Kind, hpa::HpaStatus};
-
-pub use self::{adapter::Adapter, manifests::in_scope, name::Name, served::MetricsApi};
-use self::{live::Live, manifests::Manifests};
-use crate::{
-    args::Kubectl,
-    cluster::Cluster,
-    error::{Error, Outcome, Result},
-    files::FileArgs,
+use chrono::{SubsecRound, Utc};
+use scaling_analysis::{
+    Adapter, Snapshot,
+    snapshot::{Coverage, Selection, SnapshotOf, Summarize},
 };
+use scaling_types::{Instant, Kind};
 
-pub struct Source(Store);
+pub use self::mirror::Mirror;
+use self::{files::Files, lists::Lists};
+use crate::{cluster::Cluster, error::Result, output};
 
-enum Store {
-    Manifests(Manifests),
-    Live(Box<Live>),
+pub enum Source {
+    /// With a `namespace`, the objects in others are left out.
+    Files {
+        files: Files,
+        namespace: Option<String>,
+    },
+    Cluster(Box<Lists>),
 }
 
-#[derive(Debug, Clone)]
-pub struct Item {
-    pub object: Object,
-    /// The status of an HPA in a cluster.
-    pub hpa_status: Option<HpaStatus>,
-}
-
-/// Which objects a command is about. The default is all that are in its namespaces.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Filter<'a> {
-    pub names: &'a [Name],
-    pub selector: Option<&'a LabelSelector>,
-}
-
-/// Whether a kind could be listed. The user has been told of anything less than all of it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Listed,
-    /// All namespaces were asked for, and only the context's was allowed.
-    OwnNamespace,
-    Forbidden,
-    NotInstalled,
+/// The present, to the second.
+pub fn now() -> Instant {
+    Utc::now().trunc_subsecs(0)
 }
 
 impl Source {
-    pub fn open(files: &FileArgs, kubectl: &Kubectl) -> Result<Self> {
-        Ok(Self(if files.paths.is_empty() {
-            Store::Live(Box::new(Live::new(kubectl)?))
-        } else {
-            Store::Manifests(Manifests::read(files, kubectl)?)
-        }))
+    /// The namespace that the cluster's context or `-n` names, or all of them.
+    pub fn cluster(cluster: Cluster, all_namespaces: bool) -> Self {
+        Self::Cluster(Box::new(Lists { cluster, all_namespaces }))
     }
 
-    pub fn cluster(&self) -> Option<&Cluster> {
-        if let Store::Live(live) = &self.0 { Some(&live.cluster) } else { None }
+    /// The running adapter or why it is not known, if there is a cluster to look in.
+    pub fn adapter(&self) -> Result<Option<std::result::Result<Adapter, String>>> {
+        Ok(self.client().map(adapter::find).transpose()?)
     }
 
-    /// The one namespace that is looked in, or `None` for all.
-    pub fn namespace(&self) -> Option<&str> {
-        match &self.0 {
-            Store::Manifests(manifests) => manifests.namespace.as_deref(),
-            Store::Live(live) => live.namespace(),
-        }
+    /// Reads the selected objects, and tells the user of any that it could not.
+    pub fn read<K: Summarize>(&self, selection: Selection<'_>, keep: &K) -> Result<SnapshotOf<K>> {
+        Ok(self.mirror(selection, keep)?.snapshot)
     }
 
-    /// Failed if a document could not be read, so that the results may lack its objects.
-    pub fn outcome(&self) -> Outcome {
-        Outcome::failed_if(
-            matches!(&self.0, Store::Manifests(manifests) if manifests.is_incomplete),
-        )
+    /// The same, in a snapshot that can be kept current.
+    pub fn mirror<'a, K: Summarize>(
+        &'a self,
+        selection: Selection<'a>,
+        keep: &K,
+    ) -> Result<Mirror<'a, K>> {
+        let mirror = self.mirror_quietly(selection, keep)?;
+        output::notes(mirror.snapshot.coverage.gaps());
+        mirror.snapshot.coverage.require_subject(selection)?;
+        Ok(mirror)
     }
 
-    /// Visits the objects of one kind. A kind that the user may not list is a note, not an error.
-    pub fn each(
+    /// For a report that itself says what could not be read.
+    pub fn read_quietly<K: Summarize>(
         &self,
-        kind: Kind,
-        filter: Filter<'_>,
-        visit: &mut dyn FnMut(Item),
-    ) -> Result<Access> {
-        match &self.0 {
-            Store::Manifests(manifests) => {
-                manifests
-                    .matching(kind, filter)
-                    .for_each(|object| visit(Item { object: object.clone(), hpa_status: None }));
-                Ok(Access::Listed)
+        selection: Selection<'_>,
+        keep: &K,
+    ) -> Result<SnapshotOf<K>> {
+        let snapshot = self.mirror_quietly(selection, keep)?.snapshot;
+        snapshot.coverage.require_subject(selection)?;
+        Ok(snapshot)
+    }
+
+    fn mirror_quietly<'a, K: Summarize>(
+        &'a self,
+        selection: Selection<'a>,
+        keep: &K,
+    ) -> Result<Mirror<'a, K>> {
+        match self {
+            Self::Files { files, namespace } => {
+                let namespace = namespace.as_deref();
+                let mut snapshot = Snapshot::new(Coverage::of_files(namespace));
+                let parts =
+                    files.map(|file| Snapshot::of_file(file, selection, namespace, keep))?;
+                parts.into_iter().for_each(|part| snapshot.append(part));
+                Ok(Mirror::of_files(snapshot))
             }
-            Store::Live(live) => live.each(kind, filter, visit),
-        }
-    }
-
-    /// Visits both kinds of schedule, of which at least one must be there to list.
-    pub fn each_schedule(&self, filter: Filter<'_>, visit: &mut dyn FnMut(Object)) -> Result<()> {
-        let mut accesses = Vec::new();
-        for kind in Kind::SCHEDULES {
-            accesses.push(self.each(kind, filter, &mut |item| visit(item.object))?);
-        }
-        if accesses.iter().any(|access| matches!(access, Access::Listed | Access::OwnNamespace)) {
-            Ok(())
-        } else if accesses.contains(&Access::Forbidden) {
-            Err(Error::new(
-                "you may not list schedules here; choose a namespace of yours with -n, or ask for the right to list scalingschedules.zalando.org",
-            ))
-        } else {
-            Err(Error::new(
-                "this cluster has no ScalingSchedule CRDs; install those of kube-metrics-adapter, or choose another --context",
-            ))
-        }
-    }
-
-    /// The error for a name that no object has. `noun` is what was looked for.
-    pub fn not_found(&self, noun: &str, name: &Name) -> Error {
-        Error::new(match (self.namespace(), self.cluster()) {
-            (Some(namespace), _) => {
-                format!("there is no {noun} {name} in namespace {namespace}; try -n or -A")
+            Self::Cluster(lists) => {
+                let mut mirror = Mirror::of_cluster(lists, selection);
+                let (subject, related): (Vec<_>, _) =
+                    Kind::ALL.into_iter().partition(|&kind| selection.wanted(kind).is_subject());
+                subject.into_iter().try_for_each(|kind| mirror.list(kind, keep))?;
+                if mirror.snapshot.coverage.require_subject(selection).is_ok() {
+                    related.into_iter().try_for_each(|kind| mirror.list(kind, keep))?;
+                }
+                Ok(mirror)
             }
-            (None, Some(_)) => format!("there is no {noun} {name} in any namespace"),
-            (None, None) => format!("there is no {noun} {name} in these files"),
-        })
+        }
     }
 
-    /// Returns once a schedule that was listed may have changed, and at the latest after `limit`.
-    pub fn wait_for_change(&self, limit: std::time::Duration) {
-        match &self.0 {
-            Store::Manifests(_) => std::thread::sleep(limit),
-            Store::Live(live) => live.wait_for_change(limit),
+    fn client(&self) -> Option<&Cluster> {
+        match self {
+            Self::Files { .. } => None,
+            Self::Cluster(lists) => Some(&lists.cluster),
         }
     }
 }

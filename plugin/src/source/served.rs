@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use scaling_types::{Instant, Kind, Quantity, hpa::MetricIdentifier};
+use scaling_analysis::snapshot::{MetricQuery, Served};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,13 +17,6 @@ pub struct MetricsApi<'a> {
     outage: OnceCell<String>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
-pub struct Served {
-    pub value: Quantity,
-    /// When the adapter collected it.
-    pub timestamp: Option<Instant>,
-}
-
 #[derive(Deserialize)]
 struct ValueList {
     items: Vec<Served>,
@@ -34,28 +27,21 @@ impl<'a> MetricsApi<'a> {
         Self { cluster, version: OnceCell::new(), outage: OnceCell::new() }
     }
 
-    /// The value of a schedule for an HPA in `namespace`, or why there is none.
-    pub fn value(
-        &self,
-        namespace: &str,
-        kind: Kind,
-        name: &str,
-        metric: &MetricIdentifier,
-    ) -> Result<Served, String> {
+    /// The value, or why there is none.
+    pub fn value(&self, query: &MetricQuery) -> Result<Served, String> {
         if let Some(outage) = self.outage.get() {
             return Err(outage.clone());
         }
-        let labels = metric.selector.iter().flat_map(|selector| &selector.match_labels);
-        let labels: Vec<String> = labels.map(|(key, value)| format!("{key}={value}")).collect();
+        let MetricQuery { schedule, namespace, metric, labels, .. } = query;
         let path = format!(
             "{GROUP}/{}/namespaces/{}/{}.{}/{}/{}?metricLabelSelector={}",
             escape(self.version()?),
             escape(namespace),
-            kind.plural(),
-            kind.group(),
-            escape(name),
-            escape(&metric.name),
-            escape(&labels.join(",")),
+            schedule.kind.plural(),
+            schedule.kind.group(),
+            escape(&schedule.name),
+            escape(metric),
+            escape(labels),
         );
         match self.cluster.get::<ValueList>(&path).map(|list| list.items.first().copied()) {
             Ok(Some(served)) => Ok(served),

@@ -1,24 +1,16 @@
 //! `describe`: all about one schedule, from its entries to what its HPAs make of it.
 
-mod entries;
-mod report;
 mod text;
-mod usage;
 
-use scaling_types::Kind;
+use scaling_analysis::{
+    describe,
+    snapshot::{Name, Selection, Wanted, Whole},
+};
 
-use self::{report::Describer, usage::Comparer};
-use super::forecast::metrics::uses_schedules;
 use crate::{
-    args::Kubectl,
-    error::{Outcome, Result},
-    files::FileArgs,
+    args::{Kubectl, SettingsArgs, SourceArgs, ZoneArgs},
+    error::{Exit, Result},
     output::{self, Format},
-    schedules::read_schedules,
-    settings::SettingsArgs,
-    source::MetricsApi,
-    source::{Access, Filter, Name, Source},
-    time::ZoneArgs,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -34,7 +26,7 @@ pub struct Args {
     #[arg(value_name = "NAME", required = true)]
     names: Vec<Name>,
     #[command(flatten)]
-    files: FileArgs,
+    source: SourceArgs,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -44,33 +36,18 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
+pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
-    let source = Source::open(&args.files, kubectl)?;
-    let resolved = args.settings.resolve(source.cluster())?;
-    let filter = Filter { names: &args.names, selector: kubectl.selector.as_ref() };
-    let schedules = read_schedules(&source, filter)?;
-    resolved.note_doubts();
+    let source = args.source.open(kubectl)?;
+    let setup = args.settings.setup(&source)?;
+    let mut snapshot =
+        source.read(Selection::new(kubectl.subject(&args.names), Wanted::Related), &Whole)?;
+    source.ask_served(describe::metric_queries(&snapshot), &mut snapshot.answers);
+    source.ask_window_managers(snapshot.schedules.iter().map(|(id, _)| id), &mut snapshot.answers);
+    let report = describe::report(&snapshot, &setup, &args.names, clock)?;
 
-    let mut hpas = Vec::new();
-    let access = source.each(Kind::HorizontalPodAutoscaler, Filter::default(), &mut |item| {
-        hpas.extend(uses_schedules(&item.object).then_some(item));
-    })?;
-    let shared = schedules.iter().any(|schedule| !schedule.kind.is_namespaced());
-    if let Some(namespace) = source.namespace().filter(|_| shared) {
-        output::note(format!("only the HPAs in namespace {namespace} are shown; -A shows all"));
-    }
-
-    let comparer = Comparer {
-        hpas: &hpas,
-        api: source.cluster().map(MetricsApi::new),
-        settings: &resolved.settings,
-        now: clock.now,
-    };
-    let comparer = (access != Access::Forbidden).then_some(comparer);
-    let describer = Describer { cluster: source.cluster(), resolved: &resolved, comparer, clock };
-    let report = describer.report(&schedules);
-    source.outcome().after(match args.output {
+    output::notes(report.notes.iter());
+    Exit::failed_if(snapshot.coverage.lacks_documents()).after(match args.output {
         Format::Text => output::print(|out| text::write(out, &report, clock)),
         Format::Json => output::json(&report),
     })

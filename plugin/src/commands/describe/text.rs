@@ -6,13 +6,13 @@ use std::{
     io::{self, Write},
 };
 
+use scaling_analysis::{
+    Clock,
+    describe::{Decider, Description, Report, Usage},
+};
 use scaling_types::{schedule::WINDOW_FIELD, text::printable};
 
-use super::{
-    report::{Description, Report},
-    usage::{Decider, Usage},
-};
-use crate::{commands::timeline::windows, output::Table, time::Clock};
+use crate::output::{Table, windows};
 
 /// The most entries or findings that are listed.
 const MAX_ROWS: usize = 50;
@@ -60,17 +60,17 @@ fn summary(item: &Description<'_>, report: &Report<'_>, clock: Clock) -> Table {
         Some(minutes) => format!("{minutes}m, from {WINDOW_FIELD}"),
         None => format!("{}, the default window", report.settings.default_window),
     };
-    let owner = match item.window_managers.as_deref() {
+    let owner = match item.window_managers {
         None => "unknown, as the object was not read from a cluster".to_owned(),
         Some([]) => "none: no field manager owns it".to_owned(),
         Some(managers) => managers.join(", "),
     };
     let mut table = Table::default();
-    table.row(["Name:", item.name]);
-    if let Some(namespace) = item.namespace {
+    table.row(["Name:", &item.id.name]);
+    if let Some(namespace) = &item.id.namespace {
         table.row(["Namespace:", namespace]);
     }
-    table.row(["Kind:", item.kind.name()]);
+    table.row(["Kind:", item.id.kind.name()]);
     table.row(["Value:", &value]);
     table.row(["Window:", &window]);
     table.row(["Window owner:", &owner]);
@@ -125,7 +125,7 @@ fn hpas(usages: &[Usage<'_>]) -> Option<Table> {
     (!usages.is_empty()).then_some(table)
 }
 
-fn decider(Decider { metric, asks_for, overruled_by }: &Decider) -> String {
+fn decider(Decider { metric, asks_for, overruled_by, .. }: &Decider) -> String {
     match overruled_by {
         Some(bound) => format!("{bound} ({metric} asks for {asks_for})"),
         None => format!("{metric} (asks for {asks_for})"),

@@ -1,5 +1,6 @@
 //! kube-metrics-adapter, without which a valid schedule does nothing.
 
+use scaling_analysis::Adapter;
 use scaling_types::Settings;
 use serde_json::Value;
 
@@ -7,7 +8,6 @@ use super::{
     api::Api,
     check::{Checked, failed, skipped},
 };
-use crate::source::Adapter;
 
 const GROUP: &str = "custom.metrics.k8s.io";
 const WINDOW_FLAG: &str = "scaling-schedule-default-scaling-window";

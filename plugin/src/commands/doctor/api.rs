@@ -27,10 +27,7 @@ impl Api<'_> {
     }
 
     pub fn list<T: DeserializeOwned>(&self, path: &str) -> Checked<Vec<T>> {
-        let mut items = Vec::new();
-        self.0
-            .list(format!("{path}?"), |item| serde_json::from_str(item).map(|it| items.push(it)))?;
-        Ok(items)
+        Ok(self.0.list(format!("{path}?"), |item| serde_json::from_str(item))?.0)
     }
 
     /// Sends a new object through admission, without storing it.

@@ -28,9 +28,9 @@ use self::{
 use crate::{
     args::Kubectl,
     cluster::Cluster,
-    error::{Outcome, Result},
+    error::{Exit, Result},
     output::{self, Format},
-    source::Adapter,
+    source,
 };
 
 const PAUSE: Duration = Duration::from_secs(2);
@@ -53,14 +53,18 @@ pub struct Args {
     output: Format,
 }
 
-pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
+pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let cluster = Cluster::connect(&kubectl.cluster_options())?;
-    let started = Instant::now();
+    let (started, mut awaited) = (Instant::now(), None);
     let (checks, failed) = loop {
         let checks = examine(&cluster)?;
         let left = args.wait.unwrap_or_default().saturating_sub(started.elapsed());
         match checks.iter().find(|check| check.status == Status::Failed) {
-            Some(check) if !left.is_zero() => output::note(format!("waiting for {}", check.name)),
+            Some(check) if !left.is_zero() => {
+                if awaited.replace(check.name) != Some(check.name) {
+                    output::note(format!("waiting for {}", check.name));
+                }
+            }
             failure => {
                 let failed = failure.is_some();
                 break (checks, failed);
@@ -68,7 +72,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
         }
         thread::sleep(PAUSE.min(left));
     };
-    Outcome::failed_if(failed).after(match args.output {
+    Exit::failed_if(failed).after(match args.output {
         Format::Text => output::print(|out| report::write(&checks, out)),
         Format::Json => output::json(&json!({"checks": checks})),
     })
@@ -77,7 +81,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
 /// Causes come before their effects, so the first failure is the one to mend.
 fn examine(cluster: &Cluster) -> Result<Vec<Check>> {
     // First, because it fails if the cluster does not answer at all.
-    let adapter = Adapter::find(cluster)?;
+    let adapter = source::adapter::find(cluster)?;
     let (api, now) = (&Api(cluster), Utc::now());
 
     let registered = registration::find(api);

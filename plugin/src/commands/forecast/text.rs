@@ -1,93 +1,85 @@
 //! Forecasts for a terminal.
 
 use std::{
-    cmp::Reverse,
     collections::HashMap,
     io::{self, Write},
 };
 
-use scaling_forecast::{Forecast, Outcome, Range, total};
+use scaling_analysis::{
+    Clock, ObjectId,
+    forecast::{HpaForecast, Options, Report, obstacle_name},
+};
+use scaling_forecast::WindowForecast;
 use scaling_types::text::{plural, printable};
 
-use super::{LOWER_BOUND, advice, prospect::Prospect};
-use crate::{
-    commands::{
-        range::caption,
-        timeline::{chart, plot::Plot, windows::time_on},
-    },
-    output::Table,
-    schedules::full_name,
-    time::Clock,
-};
+use crate::output::{Table, chart, plot::Plot, windows::time_on};
 
+pub const LOWER_BOUND: &str =
+    "This is what schedules alone bring about; other metrics can only add to it.";
 const MAX_ROWS: usize = 12;
 
-pub fn write(
-    out: &mut dyn Write,
-    prospects: &[Prospect<'_>],
-    range: Range,
-    clock: Clock,
-) -> io::Result<()> {
-    if prospects.is_empty() {
+/// The first of an entry's windows that fare alike, and how many they are.
+struct Row<'a> {
+    schedule: &'a ObjectId,
+    first: &'a WindowForecast,
+    count: usize,
+}
+
+pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
+    let Options { range, clock, .. } = report.options;
+    if report.items.is_empty() {
         return Ok(());
     }
-    writeln!(out, "{}", caption(range, clock))?;
-    for prospect in prospects {
-        writeln!(out, "\n{}", printable(&heading(prospect)))?;
-        if let Some(forecast) = &prospect.forecast {
-            list_windows(out, prospect, forecast, clock)?;
+    writeln!(out, "{}", clock.show_range(range))?;
+    for hpa in &report.items {
+        writeln!(out, "\n{}", printable(&heading(hpa)))?;
+        if hpa.forecast.is_some() {
+            list_windows(out, hpa, clock)?;
         }
-        for (label, lines) in [("Problem", &prospect.problems), ("Fix", &prospect.fixes)] {
+        for (label, lines) in [("Problem", &hpa.problems), ("Fix", &hpa.fixes)] {
             lines.iter().try_for_each(|line| writeln!(out, "{label}: {}", printable(line)))?;
         }
     }
 
-    let totals = total(prospects.iter().filter_map(|prospect| prospect.forecast.as_ref()));
-    if let Some(&(at, pods)) = totals.iter().min_by_key(|&&(_, pods)| Reverse(pods)) {
+    if let Some((at, pods)) = report.peak_total() {
         writeln!(out, "\nPeak total: {} at {}", plural(pods as usize, "pod"), clock.show(at))?;
-        let steps = totals.into_iter().map(|(at, pods)| (at, Some(pods))).collect();
+        let steps = report.total.iter().map(|&(at, pods)| (at, Some(pods))).collect();
         chart::write(out, &Plot { range, zone: clock.zone, steps, marks: Vec::new() })?;
     }
     writeln!(out, "\n{LOWER_BOUND}")
 }
 
-fn heading(prospect: &Prospect<'_>) -> String {
-    let name = full_name(prospect.hpa);
-    let start = prospect.forecast.as_ref().and_then(|forecast| forecast.steps.first());
-    let Some((spec, start)) = prospect.hpa.hpa().zip(start) else { return format!("HPA {name}") };
+fn heading(hpa: &HpaForecast<'_>) -> String {
+    let start = hpa.forecast.as_ref().and_then(|forecast| forecast.steps.first());
+    let Some((spec, start)) = hpa.spec.zip(start) else { return format!("HPA {}", hpa.id) };
     let (min, max) = (spec.min_replicas.unwrap_or(1), spec.max_replicas);
-    let state = if prospect.current.is_some() { "the current" } else { "a steady" };
-    format!("HPA {name}: {min} to {max} replicas, starting from {state} {}", start.replicas)
+    let state = if hpa.current.is_some() { "the current" } else { "a steady" };
+    format!("HPA {}: {min} to {max} replicas, starting from {state} {}", hpa.id, start.replicas)
 }
 
-fn list_windows(
-    out: &mut dyn Write,
-    prospect: &Prospect<'_>,
-    forecast: &Forecast,
-    clock: Clock,
-) -> io::Result<()> {
-    let mut rows = fold(&forecast.outcomes);
+fn list_windows(out: &mut dyn Write, hpa: &HpaForecast<'_>, clock: Clock) -> io::Result<()> {
+    let mut rows = rows(hpa);
     if rows.is_empty() {
         return writeln!(out, "No window in this range.");
     }
     // Shortfalls are the last to be left out.
-    rows.sort_by_key(|(outcome, _)| outcome.obstacle.is_none());
-    let left_out: usize = rows.drain(rows.len().min(MAX_ROWS)..).map(|(_, count)| count).sum();
-    rows.sort_by_key(|(outcome, _)| outcome.window.span.start);
+    rows.sort_by_key(|row| row.first.obstacle.is_none());
+    let left_out: usize = rows.drain(rows.len().min(MAX_ROWS)..).map(|row| row.count).sum();
+    rows.sort_by_key(|row| row.first.window.span.start);
 
     let mut table = Table::default();
     table.row(["WINDOW", "SCHEDULE", "WANTED", "REACHED", "AT", "LIMITED BY"]);
-    for (outcome, count) in rows {
-        let start = clock.zone.wall_time(outcome.window.span.start);
+    for Row { schedule, first, count } in rows {
+        let start = clock.zone.wall_time(first.window.span.start);
         let repeats = if count > 1 { format!(" ({count}×)") } else { String::new() };
-        let late = if outcome.slow { "(late)" } else { "-" };
+        let late = if first.slow { "(late)" } else { "-" };
         table.row([
             format!("{}{repeats}", start.format("%a %d %b %H:%M")),
-            prospect.metrics[outcome.feed].schedule.name.to_owned(),
-            outcome.wanted.to_string(),
-            outcome.reached.replicas.to_string(),
-            time_on(start.date(), outcome.reached.at, clock.zone),
-            outcome.obstacle.map_or(late, advice::name).to_owned(),
+            schedule.name.clone(),
+            first.wanted.to_string(),
+            first.reached.replicas.to_string(),
+            time_on(start.date(), first.reached.at, clock.zone),
+            first.obstacle.map_or(late, obstacle_name).to_owned(),
         ]);
     }
     table.write(out)?;
@@ -97,16 +89,15 @@ fn list_windows(
     Ok(())
 }
 
-/// The first of each entry's windows that fare alike, and how many they are.
-fn fold(outcomes: &[Outcome]) -> Vec<(&Outcome, usize)> {
-    let (mut rows, mut positions) = (Vec::new(), HashMap::new());
-    for it in outcomes {
+fn rows<'a>(hpa: &'a HpaForecast<'_>) -> Vec<Row<'a>> {
+    let (mut rows, mut positions) = (Vec::<Row<'_>>::new(), HashMap::new());
+    for (schedule, it) in hpa.windows() {
         let delay = it.reached.at - it.window.span.start;
         let key = (it.feed, it.window.entry, it.reached.replicas, it.obstacle, delay);
         let position = *positions.entry(key).or_insert(rows.len());
         match rows.get_mut(position) {
-            Some((_, count)) => *count += 1,
-            None => rows.push((it, 1)),
+            Some(row) => row.count += 1,
+            None => rows.push(Row { schedule, first: it, count: 1 }),
         }
     }
     rows

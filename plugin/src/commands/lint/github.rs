@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
+use scaling_analysis::lint::Report;
 use scaling_types::text::printable;
-
-use super::report::Report;
 
 pub(super) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for entry in &report.findings {

@@ -1,25 +1,22 @@
 //! `lint`: the webhook's rules and those that need more than one object, on files or on a cluster.
 
-mod audit;
-mod checker;
 mod github;
-mod manifests;
-mod promql;
-mod report;
 mod sarif;
 mod text;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use scaling_analysis::{
+    lint::{self, Linter},
+    snapshot::{Selection, Wanted},
+};
 
 use crate::{
-    args::Kubectl,
-    error::{Outcome, Result},
-    files::FileArgs,
+    args::{Kubectl, SettingsArgs, SourceArgs},
+    error::{Exit, Result},
     output,
-    settings::SettingsArgs,
-    source::Source,
+    source::{Source, now},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -35,7 +32,7 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     more_paths: Vec<PathBuf>,
     #[command(flatten)]
-    files: FileArgs,
+    source: SourceArgs,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -55,16 +52,27 @@ enum Format {
     Github,
 }
 
-pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Outcome> {
-    args.files.paths.append(&mut args.more_paths);
-    let report = if args.files.paths.is_empty() {
-        let source = Source::open(&args.files, kubectl)?;
-        audit::run(&source, kubectl, &args.settings.resolve(source.cluster())?)?
-    } else {
-        manifests::run(&args.files, kubectl, &args.settings.resolve(None)?)?
-    };
-    let failed = report.errors > 0 || (args.strict && report.warnings > 0);
-    Outcome::failed_if(failed).after(match args.output {
+pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
+    args.source.paths.append(&mut args.more_paths);
+    let source = args.source.open(kubectl)?;
+    let setup = args.settings.setup(&source)?;
+    let (linter, subject) = (Linter::new(&setup, now()), kubectl.subject(&[]));
+    let mut snapshot = source.read_quietly(Selection::new(subject, subject), &linter)?;
+    if kubectl.selector.is_some() && snapshot.coverage.is_cluster() {
+        // An HPA with the labels may use a schedule without them.
+        let all_schedules = Selection::new(Wanted::Related, Wanted::Nothing);
+        snapshot.append(source.read_quietly(all_schedules, &linter.for_reference())?);
+    }
+    let report = output::working("checking the HPAs", || lint::report(snapshot, &linter));
+
+    output::notes(report.notes.iter());
+    if let Source::Files { files, .. } = &source
+        && let Some(folder) = files.skipped_folder()
+    {
+        let folder = folder.display();
+        output::note(format!("folders such as {folder} were not read; add -R to read them"));
+    }
+    Exit::failed_if(!report.passes(args.strict)).after(match args.output {
         Format::Text => text::print(&report),
         Format::Json => output::json(&report),
         Format::Sarif => output::json(&sarif::log(&report)),

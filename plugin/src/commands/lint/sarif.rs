@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, path::MAIN_SEPARATOR};
 
+use scaling_analysis::lint::{Entry, Report};
 use scaling_rules::Rule;
 use serde_json::{Value, json};
 
-use super::report::{Entry, Report};
 use crate::cluster::escape;
 
 pub(super) fn log(report: &Report) -> Value {

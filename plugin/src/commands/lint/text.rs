@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use scaling_analysis::lint::{Entry, Report};
 use scaling_manifest::Excerpt;
 use scaling_rules::Severity;
 use scaling_types::text::printable;
 use unicode_width::UnicodeWidthStr;
 
-use super::report::{Entry, Report};
 use crate::{error::Result, output};
 
 pub(super) fn print(report: &Report) -> Result<()> {

@@ -1,22 +1,20 @@
 //! `status`: the value that the adapter serves for each schedule.
 
-mod report;
+mod print;
 mod table;
 mod watch;
 
-use std::io::Write;
+use scaling_analysis::{
+    snapshot::{Name, Selection, Wanted},
+    status::{self, Reader},
+};
+use scaling_types::When;
 
-use clap::ValueEnum;
-
-use self::report::{Query, Report};
+use self::print::{Format, Printer};
 use crate::{
-    args::Kubectl,
-    error::{Outcome, Result},
-    files::FileArgs,
+    args::{Kubectl, SettingsArgs, SourceArgs, ZoneArgs},
+    error::{Exit, Result},
     output,
-    settings::SettingsArgs,
-    source::{Filter, Name, Source},
-    time::{When, ZoneArgs},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -33,7 +31,7 @@ pub struct Args {
     #[arg(value_name = "NAME")]
     names: Vec<Name>,
     #[command(flatten)]
-    files: FileArgs,
+    source: SourceArgs,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: Format,
@@ -52,77 +50,27 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Table,
-    Wide,
-    Json,
-    Yaml,
-    Name,
-}
-
-pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
+pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
     let at = args.at.map(|when| clock.resolve(when)).transpose()?;
-    let source = Source::open(&args.files, kubectl)?;
-    let resolved = args.settings.resolve(source.cluster())?;
-    let query = Query {
-        source: &source,
-        filter: Filter { names: &args.names, selector: kubectl.selector.as_ref() },
-        resolved: &resolved,
-        with_served: args.output == Format::Wide && at.is_none(),
-    };
-    let report = query.run(at.unwrap_or(clock.now))?;
-    let missing = args.names.iter().find(|name| !report.items.iter().any(|row| row.is_named(name)));
-    if !report.items.is_empty() {
-        resolved.note_doubts();
-    } else if missing.is_none() {
-        output::note(source.namespace().map_or("no schedules found".to_owned(), |name| {
-            format!("no schedules found in namespace {name}")
-        }));
-    }
-
+    let source = args.source.open(kubectl)?;
+    let setup = args.settings.setup(&source)?;
+    let selection = Selection::new(kubectl.subject(&args.names), Wanted::Related);
     let printer = Printer { format: args.output, clock, headers: !args.no_headers };
-    let printed = printer.print(&report, None);
     if args.watch {
-        return printed.and_then(|()| watch::run(&query, &printer, report));
+        let reader = Reader::following(&setup, clock.now);
+        let mirror = source.mirror(selection, &reader)?;
+        return watch::run(&source, mirror, reader, &args.names, &printer);
     }
-    let outcome = source.outcome().after(printed)?;
-    missing.map_or(Ok(outcome), |name| Err(source.not_found("schedule", name)))
-}
 
-struct Printer {
-    format: Format,
-    clock: crate::time::Clock,
-    headers: bool,
-}
-
-impl Printer {
-    /// With `changed`, a table has only the rows that it marks. JSON and YAML are always whole.
-    fn print(&self, report: &Report, changed: Option<&[bool]>) -> Result<()> {
-        let shown = |index: usize| changed.is_none_or(|changed| changed[index]);
-        let lines = match self.format {
-            Format::Json => return output::json(report),
-            Format::Yaml if changed.is_none() => return output::yaml(report),
-            Format::Yaml => {
-                return output::print(|out| writeln!(out, "---"))
-                    .and_then(|()| output::yaml(report));
-            }
-            Format::Name => table::names(report),
-            Format::Table | Format::Wide => {
-                table::build(report, self.clock, self.format == Format::Wide)
-            }
-        };
-        // All rows are laid out even so, which keeps later ones under the header.
-        let mut text = Vec::new();
-        lines.write(&mut text)?;
-        let mut lines = text.split_inclusive(|&byte| byte == b'\n');
-        let header = if self.format == Format::Name { None } else { lines.next() };
-        let header =
-            header.filter(|_| self.headers && changed.is_none() && !report.items.is_empty());
-        let rows = lines.enumerate().filter(|&(index, _)| shown(index)).map(|(_, line)| line);
-        output::print(|out| {
-            header.into_iter().chain(rows).try_for_each(|line| Write::write_all(out, line))
-        })
+    let reader = Reader::new(&setup, at.unwrap_or(clock.now));
+    let mut snapshot = source.read(selection, &reader)?;
+    if printer.is_wide() && at.is_none() {
+        source.ask_served(status::metric_queries(&snapshot), &mut snapshot.answers);
     }
+    let report = status::report(&snapshot, &reader, &args.names);
+    output::notes(report.notes.iter());
+    let exit =
+        Exit::failed_if(snapshot.coverage.lacks_documents()).after(printer.print(&report, None))?;
+    report.missing.map_or(Ok(exit), |error| Err(error.into()))
 }

@@ -1,39 +1,46 @@
 //! The report for people.
 
+use scaling_analysis::{
+    Clock, rough,
+    status::{Report, Row, User},
+};
 use scaling_types::Kind;
 
-use super::report::{Hpa, Report, Row};
-use crate::{
-    output::Table,
-    time::{Clock, rough},
-};
+use crate::output::Table;
 
 const NONE: &str = "-";
-/// A schedule for a whole cluster can have hundreds.
+const UNKNOWN: &str = "<unknown>";
+/// The most HPAs that a row names. A cluster-wide schedule can have hundreds.
 const MAX_HPAS: usize = 3;
 
-type Cell<'a> = &'a dyn Fn(&Row) -> Option<String>;
+type Cell<'a> = &'a dyn Fn(&Row<'_>) -> Option<String>;
 
-pub(super) fn build(report: &Report, clock: Clock, wide: bool) -> Table {
+pub(super) fn build(report: &Report<'_>, clock: Clock, wide: bool) -> Table {
     let next_at = format!("AT ({})", clock.zone);
-    let has_errors = report.items.iter().any(|row| row.error.is_some());
+    let has_errors = report.items.iter().any(|row| row.state.error.is_some());
     let columns: [(bool, &str, Cell<'_>); 12] = [
-        (report.namespace.is_none(), "NAMESPACE", &|row| row.namespace.clone()),
+        (report.namespace.is_none(), "NAMESPACE", &|row| row.id.namespace.clone()),
         (true, "NAME", &|row| Some(name(row))),
-        (true, "VALUE", &|row| row.value.map(|value| value.to_string())),
-        (wide, "SERVED", &|row| row.served.clone()),
+        (true, "VALUE", &|row| row.state.value.map(|value| value.to_string())),
+        (wide, "SERVED", &served),
         (true, "PHASE", &|row| {
-            Some(row.phase.map_or("error".to_owned(), |phase| phase.to_string()))
+            Some(row.state.phase.map_or("error".to_owned(), |phase| phase.to_string()))
         }),
         (true, "NEXT", &|row| {
-            Some(row.next.as_ref()?.value.map_or("error".to_owned(), |value| value.to_string()))
+            Some(
+                row.state
+                    .next
+                    .as_ref()?
+                    .value
+                    .map_or("error".to_owned(), |value| value.to_string()),
+            )
         }),
-        (true, &next_at, &|row| Some(clock.show(row.next.as_ref()?.at))),
-        (true, "IN", &|row| Some(rough(row.next.as_ref()?.at - report.at))),
-        (wide, "WINDOW", &|row| row.window.map(rough)),
-        (wide, "ENTRIES", &|row| row.entries.map(|count| count.to_string())),
+        (true, &next_at, &|row| Some(clock.show(row.state.next.as_ref()?.at))),
+        (true, "IN", &|row| Some(rough(row.state.next.as_ref()?.at - report.at))),
+        (wide, "WINDOW", &|row| row.state.window.map(rough)),
+        (wide, "ENTRIES", &|row| row.state.entries.map(|count| count.to_string())),
         (true, "HPAS", &|row| hpas(row, report, wide)),
-        (has_errors, "ERROR", &|row| row.error.clone()),
+        (has_errors, "ERROR", &|row| row.state.error.clone()),
     ];
     let shown = || columns.iter().filter(|(is_shown, ..)| *is_shown);
     let mut table = Table::default();
@@ -45,35 +52,35 @@ pub(super) fn build(report: &Report, clock: Clock, wide: bool) -> Table {
 }
 
 /// As `kubectl get -o name` prints them.
-pub(super) fn names(report: &Report) -> Table {
+pub(super) fn names(report: &Report<'_>) -> Table {
     let mut table = Table::default();
     for row in &report.items {
         table.row([format!(
             "{}.{}/{}",
-            row.kind.name().to_lowercase(),
-            row.kind.group(),
-            row.name
+            row.id.kind.name().to_lowercase(),
+            row.id.kind.group(),
+            row.id.name
         )]);
     }
     table
 }
 
-/// The two kinds may share a name.
-fn name(row: &Row) -> String {
-    if row.kind == Kind::ClusterScalingSchedule {
-        format!("cluster/{}", row.name)
+/// A cluster-wide schedule gets a prefix, because the two kinds may share a name.
+fn name(row: &Row<'_>) -> String {
+    if row.id.kind == Kind::ClusterScalingSchedule {
+        format!("cluster/{}", row.id.name)
     } else {
-        row.name.clone()
+        row.id.name.clone()
     }
 }
 
-fn hpas(row: &Row, report: &Report, wide: bool) -> Option<String> {
-    let Some(hpas) = &row.hpas else { return Some("<unknown>".to_owned()) };
-    let name = |hpa: &Hpa| match &hpa.namespace {
-        Some(namespace) if row.namespace.is_none() && report.namespace.is_none() => {
+fn hpas(row: &Row<'_>, report: &Report<'_>, wide: bool) -> Option<String> {
+    let Some(hpas) = &row.hpas else { return Some(UNKNOWN.to_owned()) };
+    let name = |hpa: &User<'_>| match hpa.namespace {
+        Some(namespace) if row.id.namespace.is_none() && report.namespace.is_none() => {
             format!("{namespace}/{}", hpa.name)
         }
-        _ => hpa.name.clone(),
+        _ => hpa.name.to_owned(),
     };
     let mut names: Vec<String> =
         hpas.iter().take(if wide { usize::MAX } else { MAX_HPAS }).map(name).collect();
@@ -81,4 +88,8 @@ fn hpas(row: &Row, report: &Report, wide: bool) -> Option<String> {
         names.push(format!("+{}", hpas.len() - names.len()));
     }
     (!names.is_empty()).then(|| names.join(","))
+}
+
+fn served(row: &Row<'_>) -> Option<String> {
+    Some(row.served?.as_ref().map_or(UNKNOWN.to_owned(), |served| served.value.to_string()))
 }

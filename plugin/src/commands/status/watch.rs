@@ -1,44 +1,66 @@
-//! `--watch`: wakes when an object changes, and when the clock changes a value.
+//! `--watch`: wakes when an object changes, and when the clock changes a row.
 
-use std::{collections::HashMap, thread, time::Duration};
+use std::time::Duration;
 
 use chrono::Utc;
-
-use super::{
-    Printer,
-    report::{Query, Report},
+use scaling_analysis::{
+    Notes,
+    snapshot::Name,
+    status::{self, Reader, Seen},
 };
+
+use super::print::Printer;
 use crate::{
-    error::{Outcome, Result},
-    output, time,
+    error::{Exit, Result},
+    output,
+    source::{Mirror, Source, now},
 };
 
-/// Phases, HPAs and served values also change, with no event to wake us.
-const MAX_WAIT: Duration = Duration::from_secs(10);
-/// Lets a burst of changes settle before all is listed again.
-const MIN_WAIT: Duration = Duration::from_millis(500);
+/// A timer stands still while the machine sleeps, so the clock is read at least this often.
+const MAX_WAIT: Duration = Duration::from_secs(300);
+/// The custom metrics API has no watch.
+const SERVED_WAIT: Duration = Duration::from_secs(10);
 
-pub(super) fn run(query: &Query<'_>, printer: &Printer, mut last: Report) -> Result<Outcome> {
+pub(super) fn run<'a>(
+    source: &Source,
+    mut mirror: Mirror<'_, Reader<'a>>,
+    mut reader: Reader<'a>,
+    names: &[Name],
+    printer: &Printer,
+) -> Result<Exit> {
+    let with_served = printer.is_wide() && mirror.snapshot.coverage.is_cluster();
+    let (mut seen, mut is_first) = (Seen::default(), true);
+    let mut said: Notes = mirror.snapshot.coverage.gaps().collect();
     loop {
-        thread::sleep(MIN_WAIT);
-        let next = last.items.iter().filter_map(|row| Some(row.next.as_ref()?.at)).min();
-        let until_next = next.map_or(MAX_WAIT, |at| (at - Utc::now()).to_std().unwrap_or_default());
-        query.source.wait_for_change(until_next.min(MAX_WAIT));
+        let snapshot = &mut mirror.snapshot;
+        if with_served {
+            source.ask_served(status::metric_queries(snapshot), &mut snapshot.answers);
+        }
+        let report = status::report(snapshot, &reader, names);
+        let notes: Notes =
+            snapshot.coverage.gaps().chain(report.notes.iter().map(Into::into)).collect();
+        output::notes(notes.iter().filter(|note| !said.contains(note)));
+        said = notes;
 
-        let report = query.run(time::now())?;
-        let mut before: HashMap<_, Vec<_>> = HashMap::new();
-        last.items.iter().for_each(|row| before.entry(row.id()).or_default().push(row));
-        let is_known =
-            |row| before.get(&super::report::Row::id(row)).is_some_and(|rows| rows.contains(&row));
-        let changed: Vec<bool> = report.items.iter().map(|row| !is_known(row)).collect();
-        report.items.iter().for_each(|row| drop(before.remove(&row.id())));
-        for (kind, _, name) in before.keys() {
-            output::note(format!("{kind} {name} is gone as of {}", printer.clock.show(report.at)));
+        // A table that was empty has had no header yet.
+        let starts_over = seen.is_empty();
+        let changes = seen.update(&report);
+        for id in &changes.gone {
+            output::note(format!(
+                "{} {} is gone as of {}",
+                id.kind,
+                id.name,
+                printer.clock.show(report.at)
+            ));
         }
-        if changed.contains(&true) || !before.is_empty() {
-            // A table that was empty has had no header yet.
-            printer.print(&report, (!last.items.is_empty()).then_some(&changed))?;
+        if std::mem::take(&mut is_first) || !changes.is_empty() {
+            printer.print(&report, (!starts_over).then_some(&changes.rows))?;
         }
-        last = report;
+
+        let until_due =
+            Reader::next_due(snapshot).map(|due| (due - Utc::now()).to_std().unwrap_or_default());
+        let longest = if with_served { SERVED_WAIT } else { MAX_WAIT };
+        mirror.wait(until_due.unwrap_or(longest).min(longest), &reader);
+        reader.advance(&mut mirror.snapshot, now());
     }
 }

@@ -2,17 +2,16 @@
 
 use std::io::{self, Write};
 
-use scaling_types::{Zone, text::printable};
+use scaling_analysis::timeline::Report;
+use scaling_types::text::printable;
 
-use super::trace::Trace;
-
-pub fn write(out: &mut dyn Write, traces: &[Trace<'_>], zone: Zone) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     writeln!(out, "kind,namespace,name,at,value,local_time,zone,error")?;
-    for trace in traces {
-        let (kind, metadata) = (trace.object.kind, &trace.object.metadata);
-        let namespace = field(metadata.namespace.as_deref().unwrap_or_default());
-        let name = field(&metadata.name);
-        for (at, value) in trace.changes() {
+    for timeline in &report.items {
+        let (kind, zone) = (timeline.id.kind, report.zone);
+        let namespace = field(timeline.id.namespace.as_deref().unwrap_or_default());
+        let name = field(&timeline.id.name);
+        for (at, value) in timeline.changes() {
             let (value, error) = match value {
                 Ok(value) => (value.to_string(), String::new()),
                 Err(reason) => (String::new(), field(&reason)),

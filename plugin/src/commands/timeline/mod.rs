@@ -1,24 +1,17 @@
 //! `timeline`: the values that schedules serve over a range of time.
 
-pub(super) mod chart;
 mod csv;
-mod json;
-pub(super) mod plot;
-mod svg;
 mod text;
-pub(super) mod trace;
-pub(super) mod windows;
 
-use self::trace::Trace;
-use super::range::{RangeArgs, caption};
+use scaling_analysis::{
+    snapshot::{Name, Selection, Wanted, Whole},
+    timeline,
+};
+
 use crate::{
-    args::Kubectl,
-    error::{Outcome, Result},
-    files::FileArgs,
-    output, schedules,
-    settings::SettingsArgs,
-    source::{Filter, Name, Source},
-    time::ZoneArgs,
+    args::{Kubectl, RangeArgs, SettingsArgs, SourceArgs, ZoneArgs},
+    error::{Exit, Result},
+    output::{self, plot::Plot, svg},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -35,7 +28,7 @@ pub struct Args {
     #[arg(value_name = "NAME")]
     names: Vec<Name>,
     #[command(flatten)]
-    files: FileArgs,
+    source: SourceArgs,
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -55,31 +48,26 @@ enum Format {
     Svg,
 }
 
-pub fn run(args: Args, kubectl: &Kubectl) -> Result<Outcome> {
+pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
-    let range = args.range.resolve(clock)?;
-    let source = Source::open(&args.files, kubectl)?;
-    let resolved = args.settings.resolve(source.cluster())?;
-    let filter = Filter { names: &args.names, selector: kubectl.selector.as_ref() };
-    let objects = schedules::read_schedules(&source, filter)?;
-    if objects.is_empty() {
-        output::note("no schedules found");
-    } else {
-        resolved.note_doubts();
-    }
-    schedules::note_errors(&objects, &resolved);
-    let traces = objects.iter().map(|object| Trace::new(object, &resolved.settings, range));
-    let traces = traces.collect::<Result<Vec<_>>>()?;
+    let range = args.range.range(clock)?;
+    let source = args.source.open(kubectl)?;
+    let setup = args.settings.setup(&source)?;
+    let snapshot =
+        source.read(Selection::new(kubectl.subject(&args.names), Wanted::Nothing), &Whole)?;
+    let report = output::working("working out the schedules", || {
+        timeline::report(&snapshot, &setup, &args.names, range, clock.zone)
+    })?;
 
-    let printed = match args.output {
-        Format::Text => output::print(|out| text::write(out, &traces, range, clock)),
-        Format::Json => output::json(&json::report(&traces, range, clock, resolved.settings)),
-        Format::Csv => output::print(|out| csv::write(out, &traces, clock.zone)),
+    output::notes(report.notes.iter());
+    Exit::failed_if(snapshot.coverage.lacks_documents()).after(match args.output {
+        Format::Text => output::print(|out| text::write(out, &report, clock)),
+        Format::Json => output::json(&report),
+        Format::Csv => output::print(|out| csv::write(out, &report)),
         Format::Svg => {
-            let panels: Vec<_> =
-                traces.iter().map(|it| (it.title(), it.plot(clock.zone))).collect();
-            output::print(|out| svg::write(out, &caption(range, clock), &panels))
+            let panels =
+                report.items.iter().map(|it| (it.title(), Plot::of_schedule(it, clock.zone)));
+            output::print(|out| svg::write(out, &clock.show_range(range), &Vec::from_iter(panels)))
         }
-    };
-    source.outcome().after(printed)
+    })
 }

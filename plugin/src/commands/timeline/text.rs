@@ -3,35 +3,29 @@
 use std::io::{self, Write};
 
 use chrono::TimeDelta;
-use scaling_forecast::Range;
+use scaling_analysis::{
+    Clock, rough,
+    timeline::{Report, ScheduleTimeline},
+};
 use scaling_types::text::{plural, printable};
 
-use super::{chart, trace::Trace, windows};
-use crate::{
-    commands::range::caption,
-    time::{Clock, rough},
-};
+use crate::output::{chart, plot::Plot, windows};
 
-/// Three a day for a week.
+/// The most windows that are listed: three a day for a week.
 const MAX_WINDOWS: usize = 21;
 
-pub fn write(
-    out: &mut dyn Write,
-    traces: &[Trace<'_>],
-    range: Range,
-    clock: Clock,
-) -> io::Result<()> {
-    if !traces.is_empty() {
-        writeln!(out, "{}", caption(range, clock))?;
+pub fn write(out: &mut dyn Write, report: &Report<'_>, clock: Clock) -> io::Result<()> {
+    if !report.items.is_empty() {
+        writeln!(out, "{}", clock.show_range(report.range))?;
     }
-    for trace in traces {
-        writeln!(out, "\n{}", printable(&trace.title()))?;
-        chart::write(out, &trace.plot(clock.zone))?;
-        list_windows(out, trace, clock)?;
-        if let Some((at, reason)) = trace.failure() {
+    for timeline in &report.items {
+        writeln!(out, "\n{}", printable(&timeline.title()))?;
+        chart::write(out, &Plot::of_schedule(timeline, clock.zone))?;
+        list_windows(out, timeline, clock)?;
+        if let Some((at, reason)) = timeline.failure() {
             writeln!(out, "No value from {}: {}.", clock.show(at), printable(&reason))?;
         }
-        for shift in trace.clock_shifts(clock.zone) {
+        for shift in timeline.clock_shifts(clock.zone) {
             let direction = if shift.by > TimeDelta::zero() { "forward" } else { "back" };
             let (at, by) = (clock.show(shift.at), rough(shift.by));
             writeln!(out, "DST shift at {at}: clocks in {} go {direction} {by}.", shift.zone)?;
@@ -40,8 +34,12 @@ pub fn write(
     Ok(())
 }
 
-fn list_windows(out: &mut dyn Write, trace: &Trace<'_>, clock: Clock) -> io::Result<()> {
-    let all = trace.windows();
+fn list_windows(
+    out: &mut dyn Write,
+    timeline: &ScheduleTimeline<'_>,
+    clock: Clock,
+) -> io::Result<()> {
+    let all = timeline.windows();
     if all.is_empty() {
         return writeln!(out, "No window in this range.");
     }

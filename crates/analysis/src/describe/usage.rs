@@ -1,0 +1,183 @@
+//! A schedule's value at three points on its way: computed by us, served, and observed by an HPA.
+
+use chrono::TimeDelta;
+use scaling_adapter::schedule::Schedule;
+use scaling_forecast::{Observed, deciding_metric};
+use scaling_rules::MAX_METRICS;
+use scaling_types::{
+    Instant, Settings,
+    hpa::{HpaSpec, HpaStatus},
+};
+use serde::Serialize;
+
+use crate::{
+    Notes, ObjectId, Snapshot,
+    metrics::{ScheduleMetric, schedules_of},
+    rough,
+    snapshot::{Answers, Hpa, MetricQuery, Objects},
+};
+
+/// For clocks that differ, and requests that take a while.
+const SLACK: TimeDelta = TimeDelta::seconds(10);
+/// Two of the controller's syncs.
+const SYNC_LAG: TimeDelta = TimeDelta::seconds(30);
+/// Bounds the work for an absurd interval.
+const MAX_LAG: TimeDelta = TimeDelta::days(1);
+
+/// One metric of one HPA.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Usage<'a> {
+    /// The HPA's namespace.
+    pub namespace: Option<&'a str>,
+    /// Its name.
+    pub name: &'a str,
+    /// The name of the metric.
+    pub metric: &'a str,
+    /// The value by our reading of the schedule.
+    pub computed: Option<i64>,
+    /// The value from the custom metrics API.
+    pub served: Option<i64>,
+    /// When the adapter collected what it serves.
+    pub collected_at: Option<Instant>,
+    /// Why nothing is served, if there is a cluster to ask.
+    pub served_error: Option<&'a str>,
+    /// The value that the HPA saw at its last sync.
+    pub observed: Option<i64>,
+    /// The replicas that it then had.
+    pub replicas: Option<i32>,
+    /// What decided them.
+    pub decided_by: Option<Decider>,
+    /// Why the metric can never work.
+    pub problem: Option<String>,
+    /// What the lag of collection and sync cannot explain.
+    pub disagreements: Vec<String>,
+}
+
+/// The metric of an HPA that asks for the most replicas.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Decider {
+    /// Its name.
+    pub metric: String,
+    /// The replicas.
+    pub asks_for: i64,
+    /// `minReplicas` or `maxReplicas`, if that has the last word.
+    pub overruled_by: Option<&'static str>,
+}
+
+/// What to ask the custom metrics API, for [`Usage::served`].
+pub fn metric_queries(snapshot: &Snapshot) -> Vec<MetricQuery> {
+    let hpas = snapshot.hpas.iter().filter(|(_, hpa)| readable_spec(hpa).is_some());
+    let uses = hpas.flat_map(|(id, hpa)| schedules_of(&hpa.object).map(move |used| (id, used)));
+    uses.filter(|(_, (used, _))| snapshot.schedules.iter().any(|(id, _)| id == used))
+        .filter_map(|(hpa, (schedule, metric))| MetricQuery::new(hpa, &schedule, metric))
+        .collect()
+}
+
+fn readable_spec(hpa: &Hpa) -> Option<&HpaSpec> {
+    hpa.object.hpa().filter(|spec| spec.metrics.len() <= MAX_METRICS)
+}
+
+/// Compares one schedule with what its HPAs get of it.
+pub(super) struct Comparer<'a, 'schedule> {
+    pub id: &'a ObjectId,
+    pub schedule: Option<&'schedule Schedule>,
+    pub settings: &'schedule Settings,
+    pub answers: &'a Answers,
+    pub now: Instant,
+}
+
+impl<'a> Comparer<'a, '_> {
+    pub fn usages(&self, hpas: &'a Objects<Hpa>, notes: &mut Notes) -> Vec<Usage<'a>> {
+        let uses_it = |hpa: &Hpa| schedules_of(&hpa.object).any(|(used, _)| used == *self.id);
+        let mut usages = Vec::new();
+        for (id, hpa) in hpas.iter().filter(|(_, hpa)| uses_it(hpa)) {
+            let Some(spec) = readable_spec(hpa) else {
+                notes.add(format!("HPAs with more than {MAX_METRICS} metrics are left out"));
+                continue;
+            };
+            let metrics = ScheduleMetric::read_all(&hpa.object, self.settings).into_iter();
+            let ours = metrics.filter(|metric| metric.schedule == *self.id);
+            usages.extend(ours.map(|metric| self.usage(id, spec, hpa.status.as_ref(), metric)));
+        }
+        usages
+    }
+
+    fn usage(
+        &self,
+        hpa: &'a ObjectId,
+        spec: &HpaSpec,
+        status: Option<&HpaStatus>,
+        metric: ScheduleMetric<'a>,
+    ) -> Usage<'a> {
+        let query = MetricQuery::new(hpa, self.id, metric.identifier);
+        let answer = query.and_then(|query| self.answers.served.get(&query));
+        let served = answer.and_then(|answer| answer.as_ref().ok());
+        let mut usage = Usage {
+            namespace: hpa.namespace.as_deref(),
+            name: &hpa.name,
+            metric: &metric.identifier.name,
+            computed: self
+                .schedule
+                .and_then(|it| it.at(self.now).ok())
+                .map(|reading| reading.value),
+            served: served.map(|served| served.value.milli() / 1000),
+            collected_at: served.and_then(|served| served.timestamp),
+            served_error: answer.and_then(|answer| answer.as_ref().err()).map(String::as_str),
+            observed: status.and_then(|status| Observed::new(spec, status, metric.index)?.value),
+            replicas: status.and_then(|status| status.current_replicas),
+            decided_by: status.and_then(|status| Decider::new(spec, status)),
+            problem: metric.target.err(),
+            disagreements: Vec::new(),
+        };
+        usage.disagreements = self.disagreements(&usage, metric.interval.min(MAX_LAG));
+        usage
+    }
+
+    fn disagreements(&self, usage: &Usage<'_>, interval: TimeDelta) -> Vec<String> {
+        let values_within = |lag: TimeDelta| {
+            let (from, until) =
+                (self.now - lag - SLACK, self.answers.served_until.unwrap_or(self.now) + SLACK);
+            let changes = self.schedule.into_iter().flat_map(move |it| it.changes(from, until));
+            changes.filter_map(|change| change.value.ok())
+        };
+        let served = usage.served.filter(|&served| !values_within(interval).any(|it| it == served));
+        // The status holds an average in thousandths, so its error grows with the replicas.
+        let error = u64::from(usage.replicas.unwrap_or(0).unsigned_abs() / 1000);
+        let observed = usage.observed.filter(|observed| {
+            let mut plausible = values_within(interval + SYNC_LAG).chain(usage.served);
+            !plausible.any(|value| value.abs_diff(*observed) <= error)
+        });
+
+        let unexplained = |value, how, lag, cause: &str| {
+            format!("{value} is {how}, which is no value of the last {}; {cause}", rough(lag))
+        };
+        let age = usage.collected_at.map(|at| self.now - at).filter(|&age| age > interval + SLACK);
+        let cause = match age {
+            Some(age) => format!("the adapter last collected it {} ago", rough(age)),
+            None => "unless the schedule just changed, check the settings".to_owned(),
+        };
+        let served = served.map(|value| unexplained(value, "served", interval, &cause));
+        let stale = "unless a rollout is under way, the HPA's status is stale";
+        let observed =
+            observed.map(|value| unexplained(value, "observed", interval + SYNC_LAG, stale));
+        served.into_iter().chain(observed).collect()
+    }
+}
+
+impl Decider {
+    fn new(spec: &HpaSpec, status: &HpaStatus) -> Option<Self> {
+        let (index, Observed { asks_for, .. }) = deciding_metric(spec, status)?;
+        let source = spec.metrics.get(index)?.source()?;
+        let metric = if source.name.is_empty() { &source.metric.name } else { &source.name };
+        let overruled_by = if asks_for > spec.max_replicas.into() {
+            Some("maxReplicas")
+        } else {
+            (asks_for < spec.min_replicas.unwrap_or(1).into()).then_some("minReplicas")
+        };
+        Some(Self { metric: metric.clone(), asks_for, overruled_by })
+    }
+}

@@ -1,0 +1,143 @@
+//! Where a snapshot's objects are from, and what is missing from them.
+
+use std::collections::BTreeMap;
+
+use scaling_rules::Severity;
+use scaling_types::Kind;
+
+use super::{Name, Selection, Skipped};
+use crate::error::{Error, Result};
+
+/// How much of what was asked for a snapshot holds.
+#[derive(Debug, Clone)]
+pub struct Coverage {
+    is_cluster: bool,
+    namespace: Option<String>,
+    access: BTreeMap<Kind, Access>,
+    /// Why the objects of a kind no longer follow the cluster.
+    outdated: BTreeMap<Kind, String>,
+    pub(crate) skipped: Vec<Skipped>,
+}
+
+/// What came of listing one kind in a cluster.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Access {
+    /// All were read.
+    Listed,
+    /// All namespaces were asked for, and only this one was allowed.
+    OnlyIn(String),
+    /// The user may not list them.
+    Forbidden,
+    /// The cluster does not know the kind.
+    NotInstalled,
+}
+
+impl Coverage {
+    /// For files, of which only the objects in `namespace` count if one is given.
+    pub fn of_files(namespace: Option<&str>) -> Self {
+        Self {
+            is_cluster: false,
+            namespace: namespace.map(str::to_owned),
+            access: BTreeMap::new(),
+            outdated: BTreeMap::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// For one namespace of a cluster, or for all.
+    pub fn of_cluster(namespace: Option<&str>) -> Self {
+        Self { is_cluster: true, ..Self::of_files(namespace) }
+    }
+
+    /// Whether the objects are from a cluster.
+    pub fn is_cluster(&self) -> bool {
+        self.is_cluster
+    }
+
+    /// The one namespace that was looked in, or `None` for all.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// Records what came of listing a kind just now.
+    pub fn listed(&mut self, kind: Kind, access: Access) {
+        self.access.insert(kind, access);
+        self.outdated.remove(&kind);
+    }
+
+    /// Records that changes to a kind are being missed, until it is listed again.
+    pub fn outdated(&mut self, kind: Kind, reason: String) {
+        self.outdated.insert(kind, reason);
+    }
+
+    /// What came of listing a kind. Files hold all that they hold.
+    pub fn access(&self, kind: Kind) -> &Access {
+        self.access.get(&kind).unwrap_or(&Access::Listed)
+    }
+
+    /// Whether at least some objects of the kind could be read.
+    pub fn has(&self, kind: Kind) -> bool {
+        matches!(self.access(kind), Access::Listed | Access::OnlyIn(_))
+    }
+
+    /// Whether a document could not be read, so that its objects may be missing.
+    pub fn lacks_documents(&self) -> bool {
+        self.skipped.iter().any(|it| it.finding.severity == Severity::Error)
+    }
+
+    /// A sentence for each part that was not read, or is out of date.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        self.skipped.iter().map(Skipped::note).chain(self.gaps_in_lists())
+    }
+
+    pub(crate) fn gaps_in_lists(&self) -> impl Iterator<Item = String> {
+        let refused = self.access.iter().filter_map(|(kind, access)| {
+            let resource = kind.plural();
+            match access {
+                Access::OnlyIn(namespace) => Some(format!(
+                    "you may not list {resource} in all namespaces, so only those in {namespace} are read"
+                )),
+                Access::Forbidden => Some(format!("you may not list {resource}, so they are left out")),
+                Access::Listed | Access::NotInstalled => None,
+            }
+        });
+        refused.chain(self.outdated.iter().map(|(kind, reason)| {
+            format!("{} are as last read, until the cluster answers again: {reason}", kind.plural())
+        }))
+    }
+
+    /// Fails if no kind that the report is about could be listed.
+    pub fn require_subject(&self, selection: Selection<'_>) -> Result<()> {
+        let subjects = || Kind::ALL.into_iter().filter(|&kind| selection.wanted(kind).is_subject());
+        if subjects().any(|kind| self.has(kind)) {
+            return Ok(());
+        }
+        let is_forbidden = subjects().any(|kind| *self.access(kind) == Access::Forbidden);
+        Err(Error::new(match (selection.schedules.is_subject(), selection.hpas.is_subject()) {
+            (false, false) => return Ok(()),
+            (true, true) => {
+                "you may list neither schedules nor HPAs here; choose a namespace of yours with -n"
+            }
+            (false, true) => "you may not list HPAs here; choose a namespace of yours with -n",
+            (true, false) if is_forbidden => {
+                "you may not list schedules here; choose a namespace of yours with -n, or ask for \
+                 the right to list scalingschedules.zalando.org"
+            }
+            (true, false) => {
+                "this cluster has no ScalingSchedule CRDs; install those of kube-metrics-adapter, \
+                 or choose another --context"
+            }
+        }))
+    }
+
+    /// The error for a name that no object has. `noun` is what was looked for.
+    pub(crate) fn not_found(&self, noun: &str, name: &Name) -> Error {
+        let place = match self.namespace() {
+            Some(namespace) => format!("namespace {namespace}; try -n or -A"),
+            None if self.is_cluster => "any namespace".to_owned(),
+            None => "these files".to_owned(),
+        };
+        Error::new(format!("there is no {noun} {name} in {place}"))
+    }
+}

@@ -1,0 +1,112 @@
+//! Objects of a snapshot, with their identities.
+
+use scaling_types::Kind;
+
+use super::Name;
+use crate::ObjectId;
+
+/// Objects in the order in which they were read. Files may hold several with one identity.
+#[derive(Debug, Clone)]
+pub struct Objects<T> {
+    items: Vec<(ObjectId, T)>,
+    /// Set once single objects change, which needs them in order.
+    is_sorted: bool,
+}
+
+impl<T> Objects<T> {
+    /// Each object with its identity.
+    pub fn iter(&self) -> impl Iterator<Item = (&ObjectId, &T)> {
+        self.items.iter().map(|(id, item)| (id, item))
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// Puts a whole new list in the place of the objects of one kind.
+    pub fn replace(&mut self, kind: Kind, mut items: Vec<(ObjectId, T)>) {
+        self.items.retain(|(id, _)| id.kind != kind);
+        // The longer list stays where it is, as a copy would double the memory.
+        if items.len() > self.items.len() {
+            items.splice(..0, self.items.drain(..));
+            self.items = items;
+        } else {
+            self.items.append(&mut items);
+        }
+        self.is_sorted = false;
+    }
+
+    /// Stores an object, or with `None` removes it. Returns what was there, and what now is.
+    pub fn set(&mut self, id: ObjectId, item: Option<T>) -> (Option<T>, Option<&T>) {
+        if !std::mem::replace(&mut self.is_sorted, true) {
+            self.items.sort_by(|a, b| a.0.cmp(&b.0));
+        }
+        match (self.items.binary_search_by(|(known, _)| known.cmp(&id)), item) {
+            (Ok(index), Some(item)) => {
+                let slot = &mut self.items[index].1;
+                (Some(std::mem::replace(slot, item)), Some(slot))
+            }
+            (Ok(index), None) => (Some(self.items.remove(index).1), None),
+            (Err(index), Some(item)) => {
+                self.items.insert(index, (id, item));
+                (None, Some(&self.items[index].1))
+            }
+            (Err(_), None) => (None, None),
+        }
+    }
+
+    /// The first of these names that no object has.
+    pub(crate) fn first_missing<'n>(&self, names: &'n [Name]) -> Option<&'n Name> {
+        names.iter().find(|name| !self.iter().any(|(id, _)| name.matches(id)))
+    }
+
+    /// Those of one kind, then those of the next.
+    pub(crate) fn by_kind(&self) -> impl Iterator<Item = (&ObjectId, &T)> {
+        Kind::ALL.into_iter().flat_map(|kind| self.iter().filter(move |(id, _)| id.kind == kind))
+    }
+
+    /// By kind, then by `NAMESPACE/NAME`.
+    pub(crate) fn sorted(&self) -> Vec<(&ObjectId, &T)> {
+        let mut sorted: Vec<_> = self.iter().collect();
+        sorted.sort_by_cached_key(|(id, _)| (id.kind, id.to_string()));
+        sorted
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.iter_mut().map(|(_, item)| item)
+    }
+}
+
+impl<T> Default for Objects<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), is_sorted: false }
+    }
+}
+
+impl<T> Extend<(ObjectId, T)> for Objects<T> {
+    fn extend<I: IntoIterator<Item = (ObjectId, T)>>(&mut self, items: I) {
+        self.items.extend(items);
+        self.is_sorted = false;
+    }
+}
+
+impl<T> FromIterator<(ObjectId, T)> for Objects<T> {
+    fn from_iter<I: IntoIterator<Item = (ObjectId, T)>>(items: I) -> Self {
+        Self { items: items.into_iter().collect(), is_sorted: false }
+    }
+}
+
+impl<T> IntoIterator for Objects<T> {
+    type Item = (ObjectId, T);
+    type IntoIter = std::vec::IntoIter<(ObjectId, T)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.items.into_iter()
+    }
+}

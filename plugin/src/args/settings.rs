@@ -1,0 +1,56 @@
+//! The flags that name the adapter's settings.
+
+use std::{num::NonZeroU32, path::PathBuf};
+
+use scaling_analysis::Setup;
+use scaling_rules::Config;
+use scaling_types::{GoDuration, Overrides, Zone};
+
+use crate::{
+    error::{Error, Result},
+    output,
+    source::{Source, files},
+};
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(
+    next_help_heading = "Adapter settings (these beat the config file, which beats the adapter's Deployment)"
+)]
+pub struct SettingsArgs {
+    /// The window of a schedule that names none, such as 10m
+    #[arg(long, value_name = "DURATION", value_parser = window)]
+    default_window: Option<GoDuration>,
+    /// How many steps a ramp has
+    #[arg(long, value_name = "N")]
+    ramp_steps: Option<NonZeroU32>,
+    /// The zone of an entry whose own is empty or unknown
+    #[arg(long, value_name = "ZONE")]
+    default_time_zone: Option<Zone>,
+    /// The config file that the webhook takes too
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl SettingsArgs {
+    /// Joins these flags with the config file and with the adapter that `source` has.
+    pub fn setup(&self, source: &Source) -> Result<Setup> {
+        let config = match &self.config {
+            Some(file) => Config::from_yaml(&files::read(file)?)
+                .map_err(|error| Error::new(format!("{}: {error}", file.display())))?,
+            None => Config::default(),
+        };
+        let Self { default_window, ramp_steps, default_time_zone, .. } = *self;
+        let flags =
+            Overrides { default_window, ramp_steps, default_time_zone, ..Overrides::default() };
+        let setup = Setup::new(flags, config, source.adapter()?);
+        output::notes(setup.notes());
+        Ok(setup)
+    }
+}
+
+fn window(text: &str) -> std::result::Result<GoDuration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &GoDuration| it.nanos() >= 0)
+        .ok_or("must be a duration such as 10m, and not negative")
+}
