@@ -1,19 +1,8 @@
 //! When a schedule's value changes, found from each entry's own events and not by stepping.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, BinaryHeap},
-};
-
-use chrono::TimeDelta;
 use scaling_types::Instant;
 
-use super::{Entry, Failure, Schedule, Timing, served, span::shift};
-
-/// Repeating entries that change nothing for this long, DST included, never will.
-const QUIET_PERIOD: TimeDelta = TimeDelta::days(400);
-/// Bounds the search when later one-time entries keep turning out to be hidden by others.
-const MAX_QUIET_PERIODS: usize = 16;
+use super::{Failure, Schedule, calendar::instant, cursor::Cursor, served};
 
 /// The value from an instant on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,54 +18,72 @@ pub struct Change {
 /// The changes of a schedule in a range, the first of them at its start.
 #[derive(Debug, Clone)]
 pub struct Changes<'a> {
-    schedule: &'a Schedule,
-    until: Instant,
-    /// When each entry must be read again, earliest first.
-    events: BinaryHeap<Reverse<(Instant, usize)>>,
-    /// What each entry gave when it was last read, its full value, and when it is next due.
-    current: Vec<(i64, i64, Instant)>,
-    values: BTreeSet<(i64, usize)>,
-    full_values: BTreeSet<(i64, usize)>,
-    failures: BTreeMap<usize, Failure>,
-    /// Set until the first change is out.
-    start: Option<Instant>,
-    last: Option<Change>,
+    cursors: Vec<Cursor<'a>>,
+    /// A binary tree with its root at 1, and a leaf for each cursor in its second half.
+    tree: Vec<Summary>,
+    until: i64,
+    /// Set until it is handed out.
+    first: Option<Change>,
+    last: Change,
     with_full_value: bool,
+}
+
+/// What some entries gave when they were last read.
+#[derive(Debug, Clone, Copy)]
+struct Summary {
+    /// The largest value, and the second until which it is certain.
+    highest: (i64, i64),
+    full_value: i64,
+    /// The index of the first entry that fails, or `usize::MAX`.
+    failing: usize,
+    /// The second at which an entry must next be read, and the index of that entry.
+    due: (i64, usize),
+}
+
+impl Summary {
+    const EMPTY: Self =
+        Self { highest: (0, i64::MIN), full_value: 0, failing: usize::MAX, due: (i64::MAX, 0) };
+
+    fn and(&self, other: &Self) -> Self {
+        Self {
+            highest: self.highest.max(other.highest),
+            full_value: self.full_value.max(other.full_value),
+            failing: self.failing.min(other.failing),
+            due: if other.due.0 < self.due.0 { other.due } else { self.due },
+        }
+    }
 }
 
 impl Schedule {
     /// Each change of the served value in `from..=until`.
     pub fn changes(&self, from: Instant, until: Instant) -> Changes<'_> {
+        // With a negative window the schedule always fails, whatever its entries do.
+        let entries = if self.check_window().is_ok() { self.entries.as_slice() } else { &[] };
+        let mut tree = vec![Summary::EMPTY; 2 * entries.len().max(1)];
+        for index in 0..entries.len() {
+            tree[entries.len() + index].due = (from.timestamp() + 1, index);
+        }
+        for node in (1..entries.len()).rev() {
+            tree[node] = tree[2 * node].and(&tree[2 * node + 1]);
+        }
+        let first = self.change_at(from);
         Changes {
-            schedule: self,
-            until,
-            events: (0..self.entries.len()).map(|index| Reverse((from, index))).collect(),
-            current: vec![(0, 0, from); self.entries.len()],
-            values: BTreeSet::new(),
-            full_values: BTreeSet::new(),
-            failures: BTreeMap::new(),
-            start: Some(from),
-            last: None,
+            cursors: entries.iter().map(|entry| Cursor::new(entry, self.ramp)).collect(),
+            tree,
+            until: until.timestamp(),
+            first: Some(first),
+            last: first,
             with_full_value: false,
         }
     }
 
-    /// The first change after `now`, if there ever is one.
-    pub fn next_change(&self, now: Instant) -> Option<Change> {
-        let value = self.at(now).map(|reading| reading.value);
-        let mut from = now;
-        for _ in 0..MAX_QUIET_PERIODS {
-            let until = shift(from, QUIET_PERIOD);
-            if let Some(change) = self.changes(from, until).find(|change| change.value != value) {
-                return Some(change);
-            }
-            let once = |entry: &&Entry| matches!(entry.timing, Timing::Once { .. });
-            // An entry below the present value cannot change it.
-            let relevant = |entry: &&Entry| value.is_ok_and(|value| entry.value >= value.max(1));
-            let later = self.entries.iter().filter(once).filter(relevant);
-            from = later.filter_map(|entry| entry.next_event(until, self.ramp)).min()?;
+    pub(super) fn change_at(&self, at: Instant) -> Change {
+        let reading = self.at(at);
+        Change {
+            at,
+            value: reading.map(|reading| reading.value),
+            full_value: reading.map_or(0, |reading| reading.full_value),
         }
-        None
     }
 }
 
@@ -87,49 +94,48 @@ impl Changes<'_> {
         Self { with_full_value: true, ..self }
     }
 
-    fn advance(&mut self, now: Instant) -> Change {
-        while let Some(&Reverse((_, index))) = self.events.peek().filter(|event| event.0.0 == now) {
-            self.events.pop();
-            self.reread(index, now);
+    /// Reads the entries that are due, and gives the value and the full value.
+    fn advance(&mut self, now: i64) -> (Result<i64, Failure>, i64) {
+        while self.tree[1].due.0 == now {
+            self.read(self.tree[1].due.1, now);
         }
-        let largest = |set: &BTreeSet<(i64, usize)>| set.last().map_or(0, |&(value, _)| value);
-        let failure = self.schedule.check_window().err().or(self.failures.values().next().copied());
-        match failure {
-            Some(failure) => Change { at: now, value: Err(failure), full_value: 0 },
-            None => Change {
-                at: now,
-                value: Ok(served(largest(&self.values))),
-                full_value: largest(&self.full_values),
-            },
+        let all = &self.tree[1];
+        match self.cursors.get_mut(all.failing).map(|cursor| cursor.curve(now).0) {
+            Some(&Err(failure)) => (Err(failure), 0),
+            _ => (Ok(served(all.highest.0)), all.full_value),
         }
     }
 
-    fn reread(&mut self, index: usize, now: Instant) {
-        let (entry, ramp) = (&self.schedule.entries[index], self.schedule.ramp);
-        self.failures.remove(&index);
-        let reading = entry.at(now, ramp).unwrap_or_else(|failure| {
-            self.failures.insert(index, failure);
-            Default::default()
-        });
-        let (value, full_value, _) = self.current[index];
-        self.values.remove(&(value, index));
-        self.full_values.remove(&(full_value, index));
-        let own_event = entry.next_event(now, ramp).filter(|&next| now < next);
-        let due =
-            own_event.unwrap_or(Instant::MAX_UTC).max(self.hidden_until(entry).unwrap_or(now));
-        self.current[index] = (reading.value, reading.full_value, due);
-        self.values.insert((reading.value, index));
-        self.full_values.insert((reading.full_value, index));
-
-        if due <= self.until && due < Instant::MAX_UTC {
-            self.events.push(Reverse((due, index)));
+    fn read(&mut self, index: usize, now: i64) {
+        let mut node = self.cursors.len() + index;
+        let cursor = &mut self.cursors[index];
+        let entry = cursor.entry;
+        let (curve, mut due) = cursor.curve(now);
+        let mut summary = Summary::EMPTY;
+        match curve {
+            Ok(Some(curve)) => {
+                let point = curve.at(now);
+                (summary.highest.0, summary.full_value) = (point.value, point.full_value);
+                due = due.min(point.until);
+            }
+            Ok(None) => {}
+            Err(_) => summary.failing = index,
         }
-    }
+        // While another entry holds at least this one's full value, its steps change nothing.
+        let (highest, held_until) = self.tree[1].highest;
+        if entry.value <= highest && !entry.can_fail() {
+            due = due.max(held_until);
+        }
+        // In the ramps of a reversed span there is a value but no full value, so it hides nothing.
+        summary.highest.1 = if summary.full_value > 0 { due } else { now };
+        summary.due = (due, index);
 
-    /// How long another entry holds at least this one's full value, so that its steps change nothing.
-    fn hidden_until(&self, entry: &Entry) -> Option<Instant> {
-        let &(largest, index) = self.values.last()?;
-        (entry.value <= largest && !entry.can_fail()).then(|| self.current[index].2)
+        while node > 1 {
+            self.tree[node] = summary;
+            summary = summary.and(&self.tree[node ^ 1]);
+            node /= 2;
+        }
+        self.tree[1] = summary;
     }
 }
 
@@ -137,16 +143,17 @@ impl Iterator for Changes<'_> {
     type Item = Change;
 
     fn next(&mut self) -> Option<Change> {
+        if self.first.is_some() {
+            return self.first.take();
+        }
         loop {
-            let now = self.start.take().or_else(|| self.events.peek().map(|event| event.0.0))?;
-            let change = self.advance(now);
-            let differs = self.last.is_none_or(|last| {
-                last.value != change.value
-                    || (self.with_full_value && last.full_value != change.full_value)
-            });
-            if differs {
-                self.last = Some(change);
-                return self.last;
+            let now = Some(self.tree[1].due.0).filter(|&due| due <= self.until)?;
+            let (value, full_value) = self.advance(now);
+            if value != self.last.value
+                || (self.with_full_value && full_value != self.last.full_value)
+            {
+                self.last = Change { at: instant(now), value, full_value };
+                return Some(self.last);
             }
         }
     }

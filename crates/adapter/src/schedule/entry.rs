@@ -3,7 +3,7 @@
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta, WeekdaySet};
 use scaling_types::{Instant, Zone};
 
-use super::{Failure, Ramp, Reading, Span, span::shift};
+use super::{Failure, Ramp, Reading, Span};
 
 /// A value, and when it applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,23 +59,19 @@ impl Entry {
         }
     }
 
+    pub(super) fn zone(&self) -> Option<Zone> {
+        match self.timing {
+            Timing::Weekly(weekly) => Some(weekly.zone),
+            _ => None,
+        }
+    }
+
     pub(super) fn can_fail(&self) -> bool {
         matches!(self.timing, Timing::Broken(_) | Timing::Weekly(Weekly { times: Err(_), .. }))
     }
 
     pub(super) fn at(&self, now: Instant, ramp: Ramp) -> Result<Reading, Failure> {
         Ok(self.span_at(now)?.map(|span| span.at(now, self.value, ramp)).unwrap_or_default())
-    }
-
-    /// The first whole second after `now` at which the reading may differ.
-    pub(super) fn next_event(&self, now: Instant, ramp: Ramp) -> Option<Instant> {
-        let span = self.span_at(now).ok().flatten();
-        let in_span = span.and_then(|span| span.next_event(now, self.value, ramp));
-        let midnight = match self.timing {
-            Timing::Weekly(weekly) if !weekly.days.is_empty() => next_day(weekly.zone, now),
-            _ => None,
-        };
-        in_span.into_iter().chain(midnight).min()
     }
 }
 
@@ -88,17 +84,4 @@ impl Weekly {
         let on_day = |time| self.zone.instant(day.and_time(time));
         Ok(Some(Span::new(on_day(start), end.map(on_day), duration)))
     }
-}
-
-/// The first instant after `now` with another local date. Some zones skip or repeat midnight.
-pub(super) fn next_day(zone: Zone, now: Instant) -> Option<Instant> {
-    let today = zone.wall_time(now).date();
-    let midnight = today.succ_opt()?.and_time(NaiveTime::MIN).and_utc();
-    let mut at = now;
-    while zone.wall_time(at).date() == today {
-        let by_this_offset = shift(midnight, -zone.offset(at));
-        let next = zone.next_transition(at).map_or(by_this_offset, |next| next.min(by_this_offset));
-        at = Some(next).filter(|&next| next > at)?;
-    }
-    Some(at)
 }

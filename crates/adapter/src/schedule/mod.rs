@@ -1,8 +1,12 @@
 //! The value that the adapter serves for a schedule at any instant.
 
+mod calendar;
 mod changes;
 mod clock;
+mod cursor;
+mod curve;
 mod entry;
+mod next_change;
 mod occurrence;
 mod parse;
 mod span;

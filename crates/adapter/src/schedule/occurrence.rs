@@ -1,11 +1,13 @@
 //! The concrete windows that a schedule's entries open.
 
-use std::iter;
-
-use chrono::TimeDelta;
 use scaling_types::{Instant, Zone};
 
-use super::{Schedule, Span, Timing, entry::next_day, span::shift};
+use super::{
+    Schedule, Span,
+    calendar::{DAY, instant},
+    cursor::Cursor,
+    span::shift,
+};
 
 /// One span of one entry, as much of it as the adapter delivers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,40 +37,46 @@ impl Schedule {
         let all_time = Span { start: Instant::MIN_UTC, end: Instant::MAX_UTC };
         let mut found = Vec::new();
         for (index, entry) in self.entries.iter().enumerate() {
-            match entry.timing {
-                Timing::Weekly(weekly) => found.extend(
-                    local_days(weekly.zone, from, until)
-                        .filter_map(|day| self.occurrence(index, Some(weekly.zone), day)),
-                ),
-                _ => found.extend(self.occurrence(index, None, all_time)),
+            let overlaps =
+                |it: &Occurrence| it.with_ramps.end > from && it.with_ramps.start <= until;
+            if entry.zone().is_none() {
+                let span = entry.span_at(from).ok().flatten();
+                found.extend(
+                    span.and_then(|span| self.occurrence(index, span, all_time)).filter(overlaps),
+                );
+                continue;
+            }
+            // Start two days early, at a local midnight, so that each day in the range is whole.
+            let mut cursor = Cursor::new(entry, self.ramp);
+            let mut midnight = cursor.span(from.timestamp() - 2 * DAY).1;
+            while midnight <= until.timestamp() {
+                let (bounds, next_midnight) = cursor.span(midnight);
+                if let Ok(Some(bounds)) = bounds {
+                    let [start, end] =
+                        [bounds.0, bounds.1].map(|it| shift(Instant::UNIX_EPOCH, it));
+                    let day = Span { start: instant(midnight), end: instant(next_midnight) };
+                    found.extend(self.occurrence(index, Span { start, end }, day).filter(overlaps));
+                }
+                midnight = next_midnight;
             }
         }
-        found.retain(|found| found.with_ramps.end > from && found.with_ramps.start <= until);
         found.sort_by_key(|found| found.span.start);
         found
     }
 
-    fn occurrence(&self, index: usize, zone: Option<Zone>, day: Span) -> Option<Occurrence> {
+    fn occurrence(&self, index: usize, span: Span, day: Span) -> Option<Occurrence> {
         let entry = &self.entries[index];
-        let span = entry.span_at(day.start).ok()??;
         let outer = span.widened(self.ramp.window);
         let clip =
             |span: Span| Span { start: span.start.max(day.start), end: span.end.min(day.end) };
         (outer.start < outer.end).then(|| Occurrence {
             entry: index,
             value: entry.value,
-            zone,
+            zone: entry.zone(),
             span: clip(span),
             with_ramps: clip(outer),
             cut_before: outer.start < day.start,
             cut_after: outer.end > day.end,
         })
     }
-}
-
-/// The whole local days that cover `from..=until`.
-fn local_days(zone: Zone, from: Instant, until: Instant) -> impl Iterator<Item = Span> {
-    let day_from = move |start| Some(Span { start, end: next_day(zone, start)? });
-    let first = next_day(zone, shift(from, TimeDelta::days(-2))).and_then(day_from);
-    iter::successors(first, move |day| day_from(day.end)).take_while(move |day| day.start <= until)
 }

@@ -1,6 +1,6 @@
 //! One stretch of time at full value, and the ramps around it.
 
-use chrono::{SubsecRound, TimeDelta};
+use chrono::TimeDelta;
 use scaling_types::Instant;
 
 use super::{Phase, Ramp, Reading};
@@ -40,45 +40,57 @@ impl Span {
         let full_value = if active { value.max(0) } else { 0 };
         Reading { value: share.max(0), active, phase, full_value }
     }
+}
 
-    /// The first whole second after `now` at which the reading may differ.
-    pub(super) fn next_event(self, now: Instant, value: i64, ramp: Ramp) -> Option<Instant> {
-        let outer = self.widened(ramp.window);
-        let edges = [outer.start, self.start, self.end, outer.end];
-        let edge = ceil_second(edges.into_iter().filter(|&edge| edge > now).min()?);
-        let reading = self.at(now, value, ramp);
-        if matches!(reading.phase, Phase::Idle | Phase::Active) {
-            return Some(edge);
-        }
-        // A ramp is monotonic, so bisecting finds its next step wherever rounding puts it.
-        let (mut same, mut different) = (now.trunc_subsecs(0), edge);
-        while let gap @ 2.. = (different - same).num_seconds() {
-            let middle = same + TimeDelta::seconds(gap / 2);
-            if self.at(middle, value, ramp) == reading {
-                same = middle;
-            } else {
-                different = middle;
-            }
-        }
-        Some(different)
-    }
+/// The ramp of one value, in the floating point of the adapter.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Slope {
+    window_nanos: f64,
+    steps: f64,
+    step_height: f64,
+    /// These two spare [`Slope::seconds_to`] its divisions.
+    steps_per_unit: f64,
+    step_seconds: f64,
 }
 
 impl Ramp {
-    /// The part of `value` at `distance` from the ramp's low end, with the adapter's rounding.
-    fn share(self, value: i64, distance: TimeDelta) -> i64 {
-        let nanos = |delta: TimeDelta| delta.num_nanoseconds().unwrap_or(i64::MAX) as f64;
-        let steps = f64::from(self.steps.get());
-        ((nanos(distance) / nanos(self.window) * steps).floor() * (value as f64 / steps)) as i64
+    pub(super) fn slope(self, value: i64) -> Slope {
+        let (window_nanos, steps) = (nanos(self.window) as f64, f64::from(self.steps.get()));
+        Slope {
+            window_nanos,
+            steps,
+            step_height: value as f64 / steps,
+            steps_per_unit: steps / value as f64,
+            step_seconds: window_nanos / steps / 1e9,
+        }
     }
+
+    fn share(self, value: i64, distance: TimeDelta) -> i64 {
+        self.slope(value).share(nanos(distance))
+    }
+}
+
+impl Slope {
+    /// The part of the value at a distance from the ramp's low end, with the adapter's rounding.
+    pub fn share(&self, distance_nanos: i64) -> i64 {
+        // The distance is never negative, so the cast rounds down, and faster than `floor`.
+        let step = (distance_nanos as f64 / self.window_nanos * self.steps) as i64;
+        (step as f64 * self.step_height) as i64
+    }
+
+    /// About how many seconds from the ramp's low end the share reaches `level`.
+    pub fn seconds_to(&self, level: i64) -> i64 {
+        let round_up = |number: f64| (number + 0.999_999) as i64;
+        round_up(round_up(level as f64 * self.steps_per_unit) as f64 * self.step_seconds)
+    }
+}
+
+fn nanos(delta: TimeDelta) -> i64 {
+    delta.num_nanoseconds().unwrap_or(i64::MAX)
 }
 
 /// Addition that stops at the ends of time.
 pub(super) fn shift(at: Instant, by: TimeDelta) -> Instant {
     let limit = if by < TimeDelta::zero() { Instant::MIN_UTC } else { Instant::MAX_UTC };
     at.checked_add_signed(by).unwrap_or(limit)
-}
-
-fn ceil_second(at: Instant) -> Instant {
-    shift(at, TimeDelta::nanoseconds(999_999_999)).trunc_subsecs(0)
 }
