@@ -6,7 +6,9 @@ mod duration;
 pub mod hpa;
 mod object;
 mod quantity;
+#[cfg(feature = "kube")]
 mod resource;
+pub mod rfc3339;
 pub mod schedule;
 mod settings;
 pub mod text;
@@ -16,6 +18,7 @@ mod zone;
 pub use duration::{GoDuration, InvalidDuration};
 pub use object::{Kind, Metadata, api_group, null_as_default};
 pub use quantity::{InvalidQuantity, Quantity};
+#[cfg(feature = "kube")]
 pub use resource::{ClusterScalingSchedule, ScalingSchedule};
 pub use settings::{Overrides, Settings};
 pub use when::When;

@@ -2,9 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 use chrono::Weekday;
-use kube::Resource;
 use scaling_types::{
-    ClusterScalingSchedule, GoDuration, Instant, InvalidWallTime, Quantity, ScalingSchedule, Zone,
+    GoDuration, Instant, InvalidWallTime, Quantity, Zone,
     schedule::Day,
     text::{printable, quote},
 };
@@ -95,7 +94,11 @@ fn days_map_to_weekdays() {
 }
 
 #[test]
+#[cfg(feature = "kube")]
 fn schedules_are_kube_resources() {
+    use kube::Resource;
+    use scaling_types::{ClusterScalingSchedule, ScalingSchedule};
+
     assert_eq!(
         ScalingSchedule::url_path(&(), Some("shop")),
         "/apis/zalando.org/v1/namespaces/shop/scalingschedules"
@@ -124,5 +127,18 @@ fn a_typed_wall_time_names_one_instant_or_says_why_not() {
     ] {
         let expected = expected.map(|text| text.parse().unwrap());
         assert_eq!(berlin.resolve(wall_time.parse().unwrap()), expected, "{wall_time}");
+    }
+}
+
+#[test]
+fn instants_serialize_as_chrono_writes_them() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..5000 {
+        // From before the year 0 to after 9999, with fractions and leap seconds.
+        let second = random.i64(-70_000_000_000..260_000_000_000);
+        let nanos = random.choice([0, 0, 0, 1, 500_000_000, 1_000_000_000]).unwrap();
+        let Some(at) = Instant::from_timestamp(second, nanos) else { continue };
+        let ours = scaling_types::rfc3339::serialize(&at, serde_json::value::Serializer);
+        assert_eq!(ours.unwrap(), serde_json::to_value(at).unwrap());
     }
 }
