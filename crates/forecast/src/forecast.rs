@@ -1,8 +1,9 @@
 //! The replicas that an HPA's schedules alone bring about.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use chrono::TimeDelta;
+use foldhash::HashMap;
 use scaling_types::{Instant, hpa::HpaSpec};
 use serde::Serialize;
 
@@ -26,6 +27,7 @@ pub struct MetricTimeline<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Step {
     /// When they are set.
+    #[serde(serialize_with = "scaling_types::rfc3339::serialize")]
     pub at: Instant,
     /// How many.
     pub replicas: i32,
@@ -82,6 +84,7 @@ impl Forecast {
         let outcomes =
             Judge { controller: &controller, model, range, steps: &steps }.outcomes(feeds);
         steps.retain(|step| step.at <= range.to());
+        steps.shrink_to_fit();
 
         let worst_of_highest =
             outcomes.iter().min_by_key(|it| (Reverse(it.wanted), it.reached.replicas));
@@ -116,7 +119,7 @@ fn peak_of_ramps(
 
 /// Each change in the sum of several forecasts' replicas.
 pub fn total<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<(Instant, i64)> {
-    let mut differences = BTreeMap::<Instant, i64>::new();
+    let mut differences = HashMap::<Instant, i64>::default();
     for forecast in forecasts {
         let mut before = 0;
         for step in &forecast.steps {
@@ -124,12 +127,13 @@ pub fn total<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<(Inst
             before = step.replicas.into();
         }
     }
+    let mut totals: Vec<_> = differences.into_iter().collect();
+    totals.sort_unstable();
     let mut sum = 0;
-    let running = differences.into_iter().map(|(at, difference)| {
-        sum += difference;
-        (at, sum)
-    });
-    let mut totals: Vec<_> = running.collect();
+    for (_, difference) in &mut totals {
+        sum += *difference;
+        *difference = sum;
+    }
     totals.dedup_by_key(|&mut (_, sum)| sum);
     totals
 }

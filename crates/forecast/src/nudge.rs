@@ -5,25 +5,39 @@ use crate::Target;
 /// How often the adapter looks, in seconds.
 pub(crate) const PERIOD: i64 = 10;
 
-/// The replicas that the adapter sets, if any, given each schedule's target and full value.
-///
-/// `current` is the HPA's `status.currentReplicas`: the count from before its last sync.
-pub(crate) fn nudge(
-    schedules: impl Iterator<Item = (Target, i64)>,
-    current: i32,
-    max_replicas: i32,
-    tolerance: f64,
-) -> Option<i32> {
-    let (mut expected, mut ratio) = (0.0, 0.0);
-    for (target, value) in schedules {
-        let Target::Average(average) = target else { continue };
-        // In whole units, which can round otherwise than the controller's thousandths.
-        let replicas = (value as f64 / average.units()).ceil();
-        if replicas > expected {
-            (expected, ratio) = (replicas, value as f64 / (average.units() * f64::from(current)));
+/// What the schedule that asks for the most replicas asks for.
+#[derive(Default)]
+pub(crate) struct Nudge {
+    replicas: f64,
+    value: f64,
+    per_replica: f64,
+}
+
+impl Nudge {
+    /// Takes each schedule's target and full value.
+    pub fn new(schedules: impl Iterator<Item = (Target, i64)>) -> Self {
+        let mut highest = Self::default();
+        for (target, value) in schedules {
+            let Target::Average(average) = target else { continue };
+            // In whole units, which can round otherwise than the controller's thousandths.
+            let (value, per_replica) = (value as f64, average.units());
+            let replicas = (value / per_replica).ceil();
+            if replicas > highest.replicas {
+                highest = Self { replicas, value, per_replica };
+            }
         }
+        highest
     }
-    let expected = (expected as i32).min(max_replicas);
-    let gap = (1.0 - ratio).abs();
-    (current != 0 && expected > current && gap > 0.0 && gap <= tolerance).then_some(expected)
+
+    /// The replicas that the adapter sets, if any.
+    ///
+    /// `current` is the HPA's `status.currentReplicas`: the count from before its last sync.
+    pub fn replicas(&self, current: i32, max_replicas: i32, tolerance: f64) -> Option<i32> {
+        let expected = (self.replicas as i32).min(max_replicas);
+        if current == 0 || expected <= current {
+            return None;
+        }
+        let gap = (1.0 - self.value / (self.per_replica * f64::from(current))).abs();
+        (gap > 0.0 && gap <= tolerance).then_some(expected)
+    }
 }

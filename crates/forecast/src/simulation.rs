@@ -6,7 +6,10 @@
 use scaling_adapter::schedule::Change;
 use scaling_types::Instant;
 
-use crate::{Controller, MetricTimeline, Model, Range, Scale, Step, Target, nudge};
+use crate::{
+    Controller, MetricTimeline, Model, Range, Scale, Step, Target,
+    nudge::{self, Nudge},
+};
 
 /// A schedule's changes as someone sees them `delay` seconds late.
 struct View<'a> {
@@ -14,85 +17,94 @@ struct View<'a> {
     delay: i64,
     seen: Option<&'a Change>,
     pending: &'a [Change],
+    /// When the first pending change is seen, or `i64::MAX`.
+    due: i64,
 }
 
 impl<'a> View<'a> {
-    fn new(feed: &MetricTimeline<'a>, range: Range, delay: i64) -> Self {
-        Self { target: feed.target, delay, seen: None, pending: feed.timeline.since(range.from()) }
-    }
-
-    fn next_change(&self) -> Option<i64> {
-        self.pending.first().map(|change| change.at.timestamp() + self.delay)
+    fn new(metric: &MetricTimeline<'a>, range: Range, delay: i64) -> Self {
+        let pending = metric.timeline.since(range.from());
+        let due = pending.first().map_or(i64::MAX, |change| change.at.timestamp() + delay);
+        Self { target: metric.target, delay, seen: None, pending, due }
     }
 
     /// Catches up with `now`, and says whether there was any news.
-    fn advance(&mut self, now: i64) -> bool {
-        let before = self.pending.len();
-        while self.next_change().is_some_and(|at| at <= now) {
+    ///
+    /// Changes that leave `part` as it is are no news to this viewer, and are skipped.
+    fn advance<T: PartialEq>(&mut self, now: i64, part: impl Fn(&Change) -> T) -> bool {
+        let has_news = self.due <= now;
+        while self.due <= now {
             self.seen = self.pending.split_off_first();
+            while self.pending.first().is_some_and(|next| Some(part(next)) == self.seen.map(&part))
+            {
+                self.pending.split_off_first();
+            }
+            self.due =
+                self.pending.first().map_or(i64::MAX, |next| next.at.timestamp() + self.delay);
         }
-        self.pending.len() != before
+        has_news
     }
-}
-
-fn advance_all<'v, 'a: 'v>(views: impl Iterator<Item = &'v mut View<'a>>, now: i64) -> bool {
-    views.fold(false, |news, view| view.advance(now) | news)
 }
 
 /// The replicas from the start of the range to its horizon.
 pub(crate) fn simulate(
     mut controller: Controller,
-    feeds: &[Option<MetricTimeline<'_>>],
+    metrics: &[Option<MetricTimeline<'_>>],
     model: &Model,
     range: Range,
     start: i32,
 ) -> Vec<Step> {
     // One second more, because a sync in the very second of a collection may miss it.
-    let collect = |feed: &MetricTimeline<'_>| feed.interval_seconds() + 1;
-    let mut served: Vec<_> =
-        feeds.iter().map(|feed| feed.map(|feed| View::new(&feed, range, collect(&feed)))).collect();
+    let collected = |metric| View::new(metric, range, metric.interval_seconds() + 1);
+    let mut served: Vec<_> = metrics.iter().map(|metric| metric.as_ref().map(collected)).collect();
+    let mut values = vec![None; metrics.len()];
     // The nudge reads the schedules itself, so it has no lag.
-    let nudging = feeds.iter().flatten().filter(|_| model.nudge);
-    let mut live: Vec<_> = nudging.map(|feed| View::new(feed, range, 0)).collect();
+    let nudging = metrics.iter().flatten().filter(|_| model.nudge);
+    let mut live: Vec<_> = nudging.map(|metric| View::new(metric, range, 0)).collect();
+    let mut nudge = Nudge::default();
 
     let period = model.sync_seconds();
-    let sync_before = |at: i64| at - at.rem_euclid(period);
+    let nudge_delay = nudge::PERIOD.min(period - 1);
+    let horizon = range.horizon().timestamp();
     let mut replicas = Replicas { count: start, steps: Vec::new() };
     replicas.steps.push(Step { at: range.from(), replicas: start });
-    let mut metrics = Vec::with_capacity(feeds.len());
-    let mut now = sync_before(range.from().timestamp()) + period;
-    let mut last_activity = now;
+    let mut now = (range.from().timestamp().div_euclid(period) + 1) * period;
 
-    while now <= range.horizon().timestamp() {
-        let mut active = advance_all(served.iter_mut().flatten(), now);
-        metrics.clear();
-        metrics.extend(served.iter().map(|view| {
-            let view = view.as_ref()?;
-            Some((view.target, view.seen?.value.ok()?))
-        }));
+    while now <= horizon {
+        let mut next_news = i64::MAX;
+        for (view, value) in served.iter_mut().zip(&mut values) {
+            let Some(view) = view else { continue };
+            if view.advance(now, |change| change.value.ok()) {
+                *value = view.seen.and_then(|seen| Some((view.target, seen.value.ok()?)));
+            }
+            next_news = next_news.min(view.due);
+        }
         let found = replicas.count;
-        active |= replicas.set(now, controller.sync(now, Scale::settled(found), &metrics));
+        let mut moved = replicas.set(now, controller.sync(now, Scale::settled(found), &values));
 
-        let nudged_at = now + nudge::PERIOD.min(period - 1);
-        active |= advance_all(live.iter_mut(), nudged_at);
-        let full_values = live.iter().filter_map(|view| Some((view.target, view.seen?.full_value)));
-        if let Some(count) =
-            nudge::nudge(full_values, found, controller.max_replicas(), model.tolerance)
-        {
-            active |= replicas.set(nudged_at, count);
+        let mut has_news = false;
+        for view in &mut live {
+            has_news |= view.advance(now + nudge_delay, |change| change.full_value);
+            next_news = next_news.min(view.due - nudge_delay);
+        }
+        if has_news {
+            nudge = Nudge::new(live.iter().filter_map(|it| Some((it.target, it.seen?.full_value))));
+        }
+        if let Some(count) = nudge.replicas(found, controller.max_replicas(), model.tolerance) {
+            moved |= replicas.set(now + nudge_delay, count);
         }
 
-        if active {
-            last_activity = now;
+        // Where nothing moved, each sync is like this one until news comes or the controller forgets.
+        if !moved {
+            let wake = next_news.min(controller.idle_until(now, found));
+            if wake > horizon {
+                break;
+            }
+            // Skips span 400 days at most, and a division of 32 bits is quicker.
+            now += i64::from((wake - now - 1).max(0) as u32 / period as u32) * period;
+            controller.skip_to(now);
         }
         now += period;
-        // Once the controller has forgotten the last activity, every sync is like the one before.
-        if now - last_activity > controller.memory() + 2 * period {
-            let views = served.iter().flatten().chain(&live);
-            let Some(next) = views.filter_map(View::next_change).min() else { break };
-            // Resume one sync early, which renews the old recommendation in the controller's memory.
-            now = now.max(sync_before(next) - period);
-        }
     }
     replicas.steps
 }
@@ -105,9 +117,10 @@ struct Replicas {
 impl Replicas {
     /// Sets the count, and says whether that is a change.
     fn set(&mut self, at: i64, count: i32) -> bool {
-        let Some(at) = Instant::from_timestamp(at, 0).filter(|_| count != self.count) else {
+        if count == self.count {
             return false;
-        };
+        }
+        let Some(at) = Instant::from_timestamp(at, 0) else { return false };
         self.count = count;
         self.steps.pop_if(|last| last.at == at);
         if self.steps.last().is_none_or(|last| last.replicas != count) {

@@ -21,6 +21,8 @@ pub struct Controller {
     stabilizer: Stabilizer,
     /// Absent without `behavior`, which is not the same as an empty one.
     pace: Option<Pace>,
+    /// What the last sync aimed for once it was stabilized, if it made a recommendation.
+    aim: Option<i32>,
 }
 
 /// The replicas of an HPA's target.
@@ -76,6 +78,7 @@ impl Controller {
             tolerance: Tolerance { up: tolerance(up)?, down: tolerance(down)? },
             stabilizer: Stabilizer::new(up, down, model.downscale_stabilization)?,
             pace: behavior.map(Pace::new).transpose()?,
+            aim: None,
         })
     }
 
@@ -83,6 +86,7 @@ impl Controller {
     pub fn sync(&mut self, now: i64, scale: Scale, metrics: &[Option<(Target, i64)>]) -> i32 {
         let current = scale.spec;
         self.stabilizer.start(now, current);
+        self.aim = None;
         let desired = if self.is_disabled(current) {
             0
         } else if current != self.bounded(current) {
@@ -128,9 +132,21 @@ impl Controller {
         self.max
     }
 
-    /// For how many seconds the past bears on a sync.
-    pub(crate) fn memory(&self) -> i64 {
-        self.stabilizer.memory().max(self.pace.as_ref().map_or(0, Pace::memory))
+    /// After a sync at `now` that left `current` as it was: from when on the same metrics could
+    /// give another result.
+    pub(crate) fn idle_until(&self, now: i64, current: i32) -> i64 {
+        match (self.aim, &self.pace) {
+            (None, _) => i64::MAX,
+            (Some(aim), Some(pace)) if aim != current && pace.remembers(now) => now,
+            (Some(_), _) => self.stabilizer.next_expiry(now),
+        }
+    }
+
+    /// Stands for the syncs up to `now`, each of which would be the same as the last.
+    pub(crate) fn skip_to(&mut self, now: i64) {
+        if self.aim.is_some() {
+            self.stabilizer.repeat(now);
+        }
     }
 
     fn bounded(&self, replicas: i32) -> i32 {
@@ -147,8 +163,11 @@ impl Controller {
 
     fn normalize(&mut self, now: i64, current: i32, recommended: i32) -> i32 {
         let (lowest, highest) = self.stabilizer.bounds(now, recommended);
+        let aim = current.clamp(lowest, highest);
+        self.aim = Some(aim);
         self.bounded(match &self.pace {
-            Some(pace) => pace.limit(now, current, current.clamp(lowest, highest)),
+            Some(_) if aim == current => current,
+            Some(pace) => pace.limit(now, current, aim),
             None => highest.min(current.saturating_mul(2).max(4)),
         })
     }

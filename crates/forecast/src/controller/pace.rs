@@ -21,6 +21,7 @@ pub(super) struct Pace {
 struct Direction {
     select: SelectPolicy,
     policies: Vec<ScalingPolicy>,
+    longest_period: i64,
     /// When the controller scaled this way, and by how much.
     events: Vec<(i64, i64)>,
 }
@@ -37,9 +38,10 @@ impl Pace {
         self.up.select != SelectPolicy::Disabled
     }
 
-    /// For how many seconds a change counts against a policy.
-    pub fn memory(&self) -> i64 {
-        self.up.longest_period().max(self.down.longest_period())
+    /// Whether an earlier change still counts against a policy.
+    pub fn remembers(&self, now: i64) -> bool {
+        let since = now - self.up.longest_period.max(self.down.longest_period);
+        self.up.moved(since) + self.down.moved(since) > 0
     }
 
     /// As much of the way from `current` to `desired` as the policies allow.
@@ -69,7 +71,7 @@ impl Pace {
         let direction = if to > from { &mut self.up } else { &mut self.down };
         let event = (now, to.abs_diff(from).into());
         // The controller reuses the slot, though the other direction's policies may still count it.
-        let outdated = now - direction.longest_period();
+        let outdated = now - direction.longest_period;
         match direction.events.iter_mut().rfind(|(at, _)| *at <= outdated) {
             Some(slot) => *slot = event,
             None => direction.events.push(event),
@@ -87,11 +89,8 @@ impl Direction {
             return Err(InvalidHpa::Policies);
         }
         let select = rules.and_then(|rules| rules.select_policy).unwrap_or(SelectPolicy::Max);
-        Ok(Self { select, policies: policies.to_vec(), events: Vec::new() })
-    }
-
-    fn longest_period(&self) -> i64 {
-        self.policies.iter().map(|policy| policy.period_seconds.into()).fold(0, i64::max)
+        let longest_period = policies.iter().map(|it| it.period_seconds.into()).fold(0, i64::max);
+        Ok(Self { select, policies: policies.to_vec(), longest_period, events: Vec::new() })
     }
 
     fn moved(&self, since: i64) -> i64 {

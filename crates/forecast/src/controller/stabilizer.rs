@@ -37,7 +37,7 @@ impl Stabilizer {
     }
 
     /// For how many seconds a recommendation counts.
-    pub fn memory(&self) -> i64 {
+    fn memory(&self) -> i64 {
         self.up_window.max(self.down_window)
     }
 
@@ -56,11 +56,29 @@ impl Stabilizer {
         self.history.pop_back_if(|(_, replicas)| *replicas == recommended);
         self.history.push_back((now, recommended));
 
-        let within = |window: i64| {
-            let recent = self.history.iter().filter(move |(at, _)| *at > now - window);
-            recent.map(|&(_, replicas)| replicas)
-        };
-        let lowest = within(self.up_window).fold(recommended, i32::min);
-        (lowest, within(self.down_window).fold(recommended, i32::max))
+        let (mut lowest, mut highest) = (recommended, recommended);
+        for &(at, replicas) in &self.history {
+            if at > now - self.up_window {
+                lowest = lowest.min(replicas);
+            }
+            if at > now - self.down_window {
+                highest = highest.max(replicas);
+            }
+        }
+        (lowest, highest)
+    }
+
+    /// When the first recommendation other than the latest leaves a window after `now`.
+    pub fn next_expiry(&self, now: i64) -> i64 {
+        let earlier = || self.history.iter().take(self.history.len().saturating_sub(1));
+        let leaves = |window: i64| earlier().map(|(at, _)| at + window).find(|&end| end > now);
+        leaves(self.up_window).unwrap_or(i64::MAX).min(leaves(self.down_window).unwrap_or(i64::MAX))
+    }
+
+    /// Notes that the latest recommendation was repeated up to `now`.
+    pub fn repeat(&mut self, now: i64) {
+        if let Some((at, _)) = self.history.back_mut() {
+            *at = now;
+        }
     }
 }
