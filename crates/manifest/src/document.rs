@@ -2,29 +2,35 @@
 
 use std::{iter, ops::Range};
 
-use scaling_rules::{FieldPath, Finding, rule};
-use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, UserMessageFormatter};
 
-/// A document's value, or why it has none and at which of its bytes.
-pub(crate) type Parsed = Result<Value, (usize, Finding)>;
+use crate::{
+    list::List,
+    yaml::{self, SyntaxError},
+};
 
-/// How many nodes aliases may add to a document, which bounds a "billion laughs".
-const MAX_EXPANSION: usize = 1_000_000;
-const MAX_MESSAGE_CHARS: usize = 200;
+pub(crate) enum Document<'a> {
+    Whole(Value),
+    List(List<'a>),
+}
 
-pub(crate) fn parse_all(text: &str) -> impl Iterator<Item = (Range<usize>, Parsed)> {
-    split(text).flat_map(move |mut rest| {
-        iter::from_fn(move || {
-            let source =
-                Some(&text[rest.clone()]).filter(|source| !source.trim_ascii().is_empty())?;
-            // YAML in flow style also starts with a brace, and its parser has the better messages.
-            let (length, parsed) =
-                leading_json(source).unwrap_or_else(|| (source.len(), yaml(source)));
-            rest.start += length;
-            Some((rest.start - length..rest.start, parsed))
-        })
+pub(crate) fn parse_all(
+    text: &str,
+) -> impl Iterator<Item = (Range<usize>, Result<Document<'_>, SyntaxError>)> {
+    let mut parser = yaml::Parser::for_file(text);
+    let (mut parts, mut rest) = (split(text), 0..0);
+    iter::from_fn(move || {
+        while text[rest.clone()].trim_ascii_start().is_empty() {
+            rest = parts.next()?;
+        }
+        let source = &text[rest.clone()];
+        // YAML in flow style also starts with a brace, and its parser has the better messages.
+        let (length, parsed) = match leading_json(source) {
+            Some((length, document)) => (length, Ok(document)),
+            None => (source.len(), from_yaml(source, &mut parser)),
+        };
+        rest.start += length;
+        Some((rest.start - length..rest.start, parsed))
     })
 }
 
@@ -45,59 +51,27 @@ fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The JSON object that `source` starts with, and its length. More of them may follow.
-fn leading_json(source: &str) -> Option<(usize, Parsed)> {
+fn leading_json(source: &str) -> Option<(usize, Document<'_>)> {
     if !source.trim_ascii_start().starts_with('{') {
         return None;
     }
+    match List::from_json(source) {
+        Some((length, list)) if list.is_list() => return Some((length, Document::List(list))),
+        Some((length, List { fields, items: None })) => {
+            return Some((length, Document::Whole(fields.into())));
+        }
+        // It has `items`, but is no List or they are no array.
+        _ => {}
+    }
     let mut stream = serde_json::Deserializer::from_str(source).into_iter::<Value>();
     let value = stream.next()?.ok()?;
-    Some((stream.byte_offset(), Ok(value)))
+    Some((stream.byte_offset(), Document::Whole(value)))
 }
 
-fn yaml(source: &str) -> Parsed {
-    from_yaml(source).map_err(|error| {
-        let offset = error.location().and_then(|at| at.span().byte_offset()).unwrap_or(0);
-        let text = error.render_with_formatter(&UserMessageFormatter);
-        // The parser counts lines from the start of the document, not of the file.
-        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-        let offset = source.floor_char_boundary(offset as usize);
-        let help = if cause.starts_with("tab") {
-            "indent with spaces, not tabs"
-        } else if source.contains('\u{a0}') {
-            "replace each no-break space, as copied from a web page, with a plain one"
-        } else if source.contains("\r---") {
-            "save the file with LF or CRLF line ends"
-        } else if source.contains('\0') {
-            "save the file as UTF-8"
-        } else {
-            "check the indentation, quotes and brackets here and just above"
-        };
-        let message = format!("this document does not parse: {cause:.MAX_MESSAGE_CHARS$}");
-        (offset, Finding::new(&rule::SYNTAX_ERROR, FieldPath::default(), message, help))
-    })
-}
-
-/// YAML as kubectl reads it: version 1.1, where `0100` is 64, and the last of two keys wins.
-pub(crate) fn from_yaml<T: DeserializeOwned>(source: &str) -> Result<T, serde_saphyr::Error> {
-    // Without aliases, nothing can outgrow the text, whose size the caller limits.
-    let room = source.len().saturating_mul(4) + MAX_EXPANSION;
-    let options = serde_saphyr::options! {
-        legacy_octal_numbers: true,
-        duplicate_keys: DuplicateKeyPolicy::LastWins,
-        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-        strict_indentation: false,
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_events: room,
-            max_nodes: room,
-            max_aliases: room,
-            max_anchors: room,
-            max_merge_keys: room,
-            max_total_scalar_bytes: room.saturating_mul(16),
-            max_total_comment_bytes: room,
-            max_depth: 128,
-            enforce_alias_anchor_ratio: false,
-        },
-    };
-    serde_saphyr::from_str_with_options(source, options)
+fn from_yaml<'a>(source: &str, parser: &mut yaml::Parser) -> Result<Document<'a>, SyntaxError> {
+    let may_be_list = source.starts_with("items:") || source.contains("\nitems:");
+    match may_be_list.then(|| List::from_yaml(source, parser)).flatten() {
+        Some(list) => list.map(Document::List),
+        None => parser.parse(source).map(Document::Whole),
+    }
 }

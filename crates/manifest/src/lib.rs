@@ -3,10 +3,13 @@
 mod autoscaling_v1;
 mod document;
 mod excerpt;
+mod list;
 mod locate;
 mod objects;
+mod outline;
 mod selector;
 mod template;
+mod yaml;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -47,6 +50,8 @@ pub struct Address {
     document: Range<usize>,
     /// Its index in each List around it.
     items: Vec<usize>,
+    /// The text of its item in the outermost List.
+    item_text: Option<list::ItemText>,
     is_autoscaling_v1: bool,
 }
 
@@ -75,27 +80,28 @@ pub fn read(text: &str, mut visit: impl FnMut(Result<Manifest, Unreadable>)) {
     for (range, parsed) in document::parse_all(text) {
         let address = Address { document: range.clone(), ..Address::default() };
         let source = &text[range.clone()];
-        let mut found = Vec::new();
-        let template = match parsed {
-            Ok(value) => {
-                objects::pick(value, address, None, &mut |item| found.push(item));
-                let is_ours = found.iter().any(Result::is_ok);
-                if is_ours { template::find_in_values(source) } else { None }
-            }
-            Err((offset, finding)) => {
-                found.push(Err(Unreadable {
-                    finding,
-                    at: UnreadableAt::Byte(range.start + offset),
-                }));
-                template::find_in_broken(source, offset)
-            }
-        };
-        match template {
-            Some(offset) => visit(Err(Unreadable {
-                finding: template::finding(),
-                at: UnreadableAt::Byte(range.start + offset),
+        let unreadable_at =
+            |offset, finding| Unreadable { finding, at: UnreadableAt::Byte(range.start + offset) };
+        match parsed {
+            Ok(document) => match template::find_in_values(source) {
+                None => objects::pick_all(document, address, &mut visit),
+                // Template actions only matter in a document that holds an object of ours.
+                Some(offset) => {
+                    let (mut is_ours, mut unreadable) = (false, Vec::new());
+                    objects::pick_all(document, address, &mut |found| {
+                        is_ours |= found.is_ok();
+                        unreadable.extend(found.err());
+                    });
+                    if is_ours {
+                        unreadable = vec![unreadable_at(offset, template::finding())];
+                    }
+                    unreadable.into_iter().map(Err).for_each(&mut visit);
+                }
+            },
+            Err((offset, finding)) => visit(Err(match template::find_in_broken(source, offset) {
+                Some(offset) => unreadable_at(offset, template::finding()),
+                None => unreadable_at(offset, finding),
             })),
-            None => found.into_iter().for_each(&mut visit),
         }
     }
 }

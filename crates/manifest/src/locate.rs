@@ -1,12 +1,13 @@
 //! Finds a field in the text. This parses a second time, so that only a file with findings pays.
 
-use std::{collections::HashMap, fmt, ops::Range};
+use std::ops::Range;
 
 use scaling_rules::{FieldPath, Segment};
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, Spanned};
 
-use crate::{Address, Excerpt, Unreadable, UnreadableAt, autoscaling_v1, document};
+use crate::{
+    Address, Excerpt, Unreadable, UnreadableAt, autoscaling_v1, list::ItemText, outline::Node,
+    yaml::Parser,
+};
 
 /// The distance between known positions. It keeps lookups quick in JSON that is all one line.
 const CHECKPOINT_BYTES: usize = 4096;
@@ -27,13 +28,16 @@ pub struct Locator<'a> {
     text: &'a str,
     /// A byte, its line and its column.
     checkpoints: Vec<(usize, usize, usize)>,
-    parsed: Option<(Range<usize>, Node)>,
+    /// The last document that was parsed whole, and its bytes.
+    document: Option<(Range<usize>, Node)>,
+    /// The last item that was parsed alone, as a list of one, and its bytes.
+    item: Option<(Range<usize>, Node)>,
 }
 
 impl<'a> Locator<'a> {
     /// For the text that [`read`](crate::read) was given.
     pub fn new(text: &'a str) -> Self {
-        Self { text, checkpoints: vec![(0, 1, 1)], parsed: None }
+        Self { text, checkpoints: vec![(0, 1, 1)], document: None, item: None }
     }
 
     /// The name of [`Locator::unreadable`] in release 0.1.0.
@@ -55,22 +59,53 @@ impl<'a> Locator<'a> {
 
     /// The place of a field or, if it is absent, of the nearest field around it.
     pub fn field(&mut self, address: &Address, field: &FieldPath) -> Place {
-        let range = address.document.clone();
-        let source = self.text.get(range.clone()).unwrap_or_default();
-        self.parsed.take_if(|(parsed, _)| *parsed != range);
-        let (_, root) = self.parsed.get_or_insert_with(|| {
-            (range.clone(), document::from_yaml(source).unwrap_or_default())
-        });
-
         let in_lists = address
             .items
             .iter()
             .flat_map(|&index| [Segment::Field("items".into()), Segment::Index(index)]);
-        let path: Vec<Segment> =
+        let mut path: Vec<Segment> =
             in_lists.chain(as_written(address, field).segments().iter().cloned()).collect();
-        let Some((key, value_end)) = root.find(&path) else { return self.place(range.start, None) };
-        let key = range.start + key.start..range.start + key.end;
-        self.place(key.start, Excerpt::new(self.text, key, range.start + value_end))
+        let (start, found) = match self.item(address) {
+            Some((start, item)) => {
+                path.splice(..2, [Segment::Index(0)]);
+                (start, item.find(&path))
+            }
+            None => (address.document.start, self.document(address).find(&path)),
+        };
+        let Some((key, value_end)) = found else { return self.place(start, None) };
+        let key = start + key.start..start + key.end;
+        self.place(key.start, Excerpt::new(self.text, key, start + value_end))
+    }
+
+    /// The object's item alone, which spares a List's tree, and the byte that its positions count from.
+    ///
+    /// An item with an alias to another cannot be parsed alone.
+    fn item(&mut self, address: &Address) -> Option<(usize, &Node)> {
+        let item_text = address.item_text.as_ref()?;
+        if self.document.as_ref().is_some_and(|(bytes, _)| *bytes == address.document) {
+            return None;
+        }
+        let (base, bytes) = (address.document.start, item_text.bytes());
+        let bytes = base + bytes.start..base + bytes.end;
+        if self.item.as_ref().is_none_or(|(parsed, _)| *parsed != bytes) {
+            let source = self.text.get(bytes.clone())?;
+            let mut parser = Parser::for_file(source);
+            let node = match item_text {
+                ItemText::Json(_) => parser.parse(&format!("[{source}]")).unwrap_or_default(),
+                ItemText::Yaml(_) => parser.parse(source).ok()?,
+            };
+            self.item = Some((bytes.clone(), node));
+        }
+        let bracket = usize::from(matches!(item_text, ItemText::Json(_)));
+        self.item.as_ref().map(|(_, node)| (bytes.start - bracket, node))
+    }
+
+    fn document(&mut self, address: &Address) -> &Node {
+        let bytes = address.document.clone();
+        let source = self.text.get(bytes.clone()).unwrap_or_default();
+        self.document.take_if(|(parsed, _)| *parsed != bytes);
+        let parse = || (bytes, Parser::for_file(source).parse(source).unwrap_or_default());
+        &self.document.get_or_insert_with(parse).1
     }
 
     fn place(&mut self, offset: usize, excerpt: Option<Excerpt>) -> Place {
@@ -107,94 +142,5 @@ fn as_written(address: &Address, field: &FieldPath) -> FieldPath {
         FieldPath::annotation(autoscaling_v1::BEHAVIOR)
     } else {
         field.clone()
-    }
-}
-
-/// A document with nothing but the bytes of each part.
-#[derive(Default)]
-enum Node {
-    #[default]
-    Scalar,
-    List(Vec<Spanned<Node>>),
-    Map(HashMap<String, (Range<usize>, Spanned<Node>)>),
-}
-
-impl Node {
-    /// The bytes of the key that `path` leads to, or gets nearest to, and the end of its value.
-    fn find(&self, path: &[Segment]) -> Option<(Range<usize>, usize)> {
-        let (segment, rest) = path.split_first()?;
-        let (key, child) = match (self, segment) {
-            (Self::Map(fields), Segment::Field(name)) => {
-                fields.get(name.as_ref()).map(|it| (it.0.clone(), &it.1))?
-            }
-            (Self::Map(fields), Segment::Key(name)) => {
-                fields.get(name).map(|it| (it.0.clone(), &it.1))?
-            }
-            (Self::List(items), Segment::Index(index)) => {
-                items.get(*index).map(|it| (bytes(it.defined), it))?
-            }
-            _ => return None,
-        };
-        let end =
-            if matches!(child.value, Self::Scalar) { bytes(child.defined).end } else { key.end };
-        child.value.find(rest).or(Some((key.clone(), end.max(key.end))))
-    }
-}
-
-fn bytes(location: Location) -> Range<usize> {
-    let span = location.span();
-    let start = span.byte_offset().unwrap_or(0) as usize;
-    start..start + span.byte_len().unwrap_or(0) as usize
-}
-
-impl<'de> Deserialize<'de> for Node {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Node::Scalar)
-    }
-}
-
-impl<'de> Visitor<'de> for Node {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any YAML")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Self::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        let mut fields = HashMap::new();
-        while let Some((key, value)) = entries.next_entry::<Spanned<String>, _>()? {
-            fields.insert(key.value, (bytes(key.defined), value));
-        }
-        Ok(Self::Map(fields))
-    }
-
-    fn visit_str<E: Error>(self, _: &str) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_i64<E: Error>(self, _: i64) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_u64<E: Error>(self, _: u64) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_f64<E: Error>(self, _: f64) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_bool<E: Error>(self, _: bool) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<Self, E> {
-        Ok(self)
     }
 }

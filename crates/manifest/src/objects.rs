@@ -4,7 +4,12 @@ use scaling_rules::{FieldPath, Finding, Object, misspelt, rule};
 use scaling_types::{Kind, api_group, text::quote};
 use serde_json::Value;
 
-use crate::{Address, Manifest, Unreadable, UnreadableAt, autoscaling_v1};
+use crate::{
+    Address, Manifest, Unreadable, UnreadableAt, autoscaling_v1,
+    document::Document,
+    list::{Item, List},
+    yaml::Parser,
+};
 
 /// The `apiVersion` and `kind` that a list's items may leave out.
 type Implied<'a> = Option<(&'a str, &'a str)>;
@@ -12,21 +17,50 @@ type Implied<'a> = Option<(&'a str, &'a str)>;
 /// Takes each object that is found.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Result<Manifest, Unreadable>);
 
-pub(crate) fn pick(mut value: Value, mut address: Address, implied: Implied<'_>, visit: Visit<'_>) {
+pub(crate) fn pick_all(document: Document<'_>, address: Address, visit: Visit<'_>) {
+    let List { fields, items } = match document {
+        Document::Whole(value) => return pick(value, address, None, visit),
+        Document::List(list) => list,
+    };
+    let text = |field: &str| fields.get(field).and_then(Value::as_str).unwrap_or_default();
+    let implied = implied_by(text("apiVersion"), text("kind"));
+    for (index, Item { json, text }) in items.into_iter().flatten().enumerate() {
+        let address = Address { items: vec![index], item_text: text, ..address.clone() };
+        // As for a whole document, YAML may read what JSON does not, such as a number too large.
+        let value = serde_json::from_str(&json).or_else(|_| Parser::for_file(&json).parse(&json));
+        match value {
+            Ok(value) => pick(value, address, implied, visit),
+            Err((offset, finding)) => {
+                let at = address.document.start
+                    + address.item_text.map_or(0, |it| it.bytes().start + offset);
+                visit(Err(Unreadable { finding, at: UnreadableAt::Byte(at) }));
+            }
+        }
+    }
+}
+
+/// What the items of this kind inherit, if it is a list.
+fn implied_by<'a>(api_version: &'a str, kind: &'a str) -> Implied<'a> {
+    // Each item reads both again, so a long one is cut. No name of ours comes near the limit.
+    let cut = |text: &'a str| &text[..text.floor_char_boundary(512)];
+    Some((cut(api_version), cut(kind.strip_suffix("List")?)))
+}
+
+fn pick(mut value: Value, mut address: Address, implied: Implied<'_>, visit: Visit<'_>) {
     let text = |field: &str| value.get(field).and_then(Value::as_str);
     let api_version = text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
     let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
 
-    if let Some(item_kind) = name.strip_suffix("List") {
+    if let implied @ Some(_) = implied_by(&api_version, &name) {
         let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
         for (index, item) in items.into_iter().flatten().enumerate() {
             let mut address = address.clone();
             address.items.push(index);
-            pick(item, address, Some((&api_version, item_kind)), visit);
+            pick(item, address, implied, visit);
         }
         return;
     }
-    let Some(kind) = our_kind(&api_version, &name).filter(|_| value.is_object()) else {
+    let Some(kind) = value.is_object().then(|| our_kind(&api_version, &name)).flatten() else {
         return;
     };
     let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
