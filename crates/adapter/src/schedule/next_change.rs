@@ -15,7 +15,7 @@ use super::{
 
 /// Repeating entries that change nothing for this many days, DST included, never will.
 const QUIET_DAYS: i64 = 400;
-/// Bounds the search when later one-time entries keep turning out to be hidden by others.
+/// Bounds the search when one-time entries keep filling the gaps of the repeating ones.
 const MAX_QUIET_PERIODS: usize = 16;
 /// Bounds the search when values that differ keep wrapping around to the one that is served.
 const MAX_WRAP_AROUNDS: usize = 64;
@@ -146,6 +146,7 @@ impl<'a> Search<'a> {
         let mut known = HashMap::new();
         let mut first_day = 0;
         for _ in 0..MAX_QUIET_PERIODS {
+            let mut has_gaps = false;
             for day in first_day..=first_day + QUIET_DAYS {
                 let start = self.start + day * DAY;
                 let repeating = known
@@ -154,11 +155,18 @@ impl<'a> Search<'a> {
                 if let Some(second) = first_change(&one_time, repeating, day * DAY) {
                     return Some(self.start + second);
                 }
+                has_gaps |= !repeating.gaps.is_empty();
             }
-            let quiet_until = self.start + (first_day + QUIET_DAYS) * DAY;
-            first_day = (self.next_one_time_event(quiet_until)? - self.start) / DAY;
+            // Go on where one-time entries no longer fill the gaps, unless one overrides before.
+            let reached = (first_day + QUIET_DAYS + 1) * DAY;
+            let unfilled = one_time.gaps.iter().find(|gap| has_gaps && gap.end > reached);
+            let Some(unfilled) = unfilled.map(|gap| gap.start.max(reached)) else { break };
+            if one_time.overridden.is_some_and(|second| second <= unfilled) {
+                break;
+            }
+            first_day = unfilled / DAY;
         }
-        None
+        one_time.overridden.map(|second| self.start + second)
     }
 
     /// All that the repeating entries depend on in a day: its weekday, and the offsets around it.
@@ -174,14 +182,6 @@ impl<'a> Search<'a> {
             }
         }
         kind
-    }
-
-    fn next_one_time_event(&mut self, now: i64) -> Option<i64> {
-        let events = self.one_time.iter_mut().filter_map(|(_, cursor)| match cursor.curve(now).0 {
-            Ok(Some(curve)) => Some(curve.at(now).until),
-            _ => None,
-        });
-        events.min().filter(|&event| event < i64::MAX)
     }
 }
 
