@@ -5,12 +5,8 @@ use chrono::TimeDelta;
 use fastrand::Rng;
 use scaling_adapter::schedule::{Failure, Phase, Schedule};
 use scaling_types::{Instant, Settings, schedule::Day};
+use scaling_vectors::vectors;
 use serde_json::{Value, from_value, json};
-
-fn vectors(name: &str) -> Vec<Value> {
-    let path = format!("{}/../../tests/vectors/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(path).unwrap().lines().map(|line| line.parse().unwrap()).collect()
-}
 
 fn parse(spec: &Value, settings: &Value) -> Schedule {
     let settings = Settings::default().with(&from_value(settings.clone()).unwrap());
@@ -47,7 +43,7 @@ fn odd_specs_fail_or_span_as_in_the_adapter() {
         let schedule = parse(&case["spec"], &json!({}));
         let outcome = match schedule.changes(from, until).find_map(|change| change.value.err()) {
             None => "ok",
-            Some(Failure::MissingPeriod(_) | Failure::MissingDate(_)) => "panic",
+            Some(failure) if failure.crashes() => "panic",
             Some(_) => "error",
         };
         assert_eq!(outcome, case["adapter"], "{case}");
@@ -227,4 +223,39 @@ fn only_a_missing_date_or_period_crashes_the_adapter() {
     {
         assert_eq!(entries(json!([unparsable, {"type": kind, "value": 1}])).crash(), Some(crash));
     }
+}
+
+/// The search by days against the sweep, which the tests above hold to brute force.
+#[test]
+fn the_next_change_of_a_nearly_flat_schedule_is_the_first_that_a_sweep_finds() {
+    let mut random = Rng::with_seed(9);
+    let (mut never, mut distant) = (0, 0);
+    for _ in 0..60 {
+        let now = instant("2026-01-01T00:00:00Z")
+            + TimeDelta::milliseconds(random.i64(0..30_000_000_000));
+        let (zone, other_zone) =
+            (random.choice(SHIFTS).unwrap().0, random.choice(SHIFTS).unwrap().0);
+        let daily = |start: &str, minutes: i64, zone: &str| {
+            json!({"type": "Repeating", "value": 100, "durationMinutes": minutes, "period": {
+                "days": Day::NAMES, "startTime": start, "timezone": zone,
+            }})
+        };
+        // These leave a gap on some days when clocks change, or on none.
+        let mut all = vec![
+            daily("00:00", random.choice([720, 780, 1440]).unwrap(), zone),
+            daily("12:00", 720, zone),
+            daily("03:00", random.i64(0..900), other_zone),
+        ];
+        for _ in 0..random.usize(..4) {
+            let date = now + TimeDelta::milliseconds(random.i64(0..50_000_000_000));
+            let (value, minutes) = (random.choice([99, 100, 100, 101]), random.i64(0..300_000));
+            all.push(json!({"type": "OneTime", "date": date, "value": value, "durationMinutes": minutes}));
+        }
+        let schedule = entries(all.into());
+        let swept = schedule.changes(now, now + TimeDelta::days(1200)).nth(1);
+        assert_eq!(schedule.next_change(now), swept, "{now} {schedule:?}");
+        never += usize::from(swept.is_none());
+        distant += usize::from(swept.is_some_and(|next| next.at - now > TimeDelta::days(14)));
+    }
+    assert!(never > 5 && distant > 5, "{never} never change, {distant} after two weeks");
 }

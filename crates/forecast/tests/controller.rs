@@ -3,8 +3,9 @@
 
 mod common;
 
-use common::{average, hpa, vectors};
+use common::{average, hpa};
 use scaling_forecast::{Controller, InvalidHpa, Model, Scale, Target};
+use scaling_vectors::vectors;
 use serde_json::{Value, json};
 
 #[test]

@@ -7,17 +7,14 @@ use scaling_types::{
     schedule::Day,
     text::{printable, quote},
 };
-use serde_json::Value;
 
 #[test]
 fn durations_parse_as_in_go() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/vectors/durations.jsonl");
-    let vectors = std::fs::read_to_string(path).unwrap();
-    assert_eq!(vectors.lines().count(), 80);
-    for line in vectors.lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
+    let cases = scaling_vectors::vectors("durations");
+    assert_eq!(cases.len(), 80);
+    for case in cases {
         let parsed = case["input"].as_str().unwrap().parse::<GoDuration>().ok();
-        assert_eq!(parsed.map(GoDuration::nanos), case["nanos"].as_i64(), "{line}");
+        assert_eq!(parsed.map(GoDuration::nanos), case["nanos"].as_i64(), "{case}");
     }
 }
 

@@ -42,9 +42,3 @@ pub fn hpa(min: i64, max: i64, behavior: Value) -> HpaSpec {
 pub fn average(quantity: &str) -> Target {
     Target::Average(quantity.parse().unwrap())
 }
-
-pub fn vectors(name: &str) -> Vec<Value> {
-    let path = format!("{}/../../tests/vectors/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
