@@ -3,8 +3,11 @@
 //! The arguments name the rows to run; by default all. The output is Markdown.
 #![allow(clippy::panic, clippy::unwrap_used)]
 
+mod costly;
+mod forecast;
 mod latency;
 mod lint;
+mod list;
 mod measure;
 mod review;
 mod status;
@@ -12,9 +15,12 @@ mod workload;
 
 use std::env;
 
-const ROWS: [(&str, fn()); 4] = [
+const ROWS: [(&str, fn()); 7] = [
     ("review", review::run),
     ("lint", lint::run),
+    ("list", list::run),
+    ("forecast", forecast::run),
+    ("costly", costly::run),
     ("status", status::run),
     ("latency", latency::run),
 ];

@@ -1,7 +1,7 @@
 //! Time and memory of a command, and of a running server.
 
 use std::{
-    env, fs,
+    env, fmt, fs,
     process::{Command, Stdio},
     time::Instant,
 };
@@ -18,14 +18,41 @@ pub struct Cost {
     pub mib: f64,
 }
 
-/// The median time and the largest memory of each command, which take turns so that noise hits all alike.
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2} s, {:.0} MiB", self.seconds, self.mib)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Time {
+    Wall,
+    Cpu,
+}
+
+/// The median wall time and the largest memory of each command.
 pub fn commands<const N: usize>(rounds: usize, commands: [&dyn Fn() -> Run; N]) -> [Cost; N] {
+    in_turns(rounds, Time::Wall, 0, commands)
+}
+
+/// The median CPU time and the largest memory of each command, which must exit with `code`.
+pub fn cpu<const N: usize>(rounds: usize, code: i32, commands: [&dyn Fn() -> Run; N]) -> [Cost; N] {
+    in_turns(rounds, Time::Cpu, code, commands)
+}
+
+/// The commands take turns so that noise hits all alike.
+fn in_turns<const N: usize>(
+    rounds: usize,
+    time: Time,
+    code: i32,
+    commands: [&dyn Fn() -> Run; N],
+) -> [Cost; N] {
     let mut costs = [(); N].map(|()| Vec::new());
     for _ in 0..rounds {
         commands
             .iter()
             .zip(&mut costs)
-            .for_each(|(command, costs)| costs.push(once(command().into_command())));
+            .for_each(|(command, costs)| costs.push(once(command().into_command(), time, code)));
     }
     costs.map(|costs| Cost {
         seconds: quantile(costs.iter().map(|cost| cost.seconds).collect(), 0.5),
@@ -34,7 +61,7 @@ pub fn commands<const N: usize>(rounds: usize, commands: [&dyn Fn() -> Run; N]) 
 }
 
 /// A child's peak memory starts at its parent's, so a fresh copy of this program is the parent.
-fn once(command: Command) -> Cost {
+fn once(command: Command, time: Time, code: i32) -> Cost {
     let parent = Run::new(env::current_exe().unwrap())
         .arg(AS_PARENT)
         .arg(command.get_program())
@@ -43,7 +70,13 @@ fn once(command: Command) -> Cost {
         Some(value) => parent.env(name.to_str().unwrap(), value),
         None => parent.env_remove(name),
     });
-    let (seconds, mib) = serde_json::from_str(&parent.success().stdout).unwrap();
+    let (exit, wall, cpu, mib): (Option<i32>, _, _, _) =
+        serde_json::from_str(&parent.success().stdout).unwrap();
+    assert_eq!(exit, Some(code), "{command:?}");
+    let seconds = match time {
+        Time::Wall => wall,
+        Time::Cpu => cpu,
+    };
     Cost { seconds, mib }
 }
 
@@ -56,8 +89,12 @@ pub fn be_parent(command: &[String]) {
         .unwrap()
         .wait4()
         .unwrap();
-    assert!(used.status.success(), "{command:?}");
-    println!("[{}, {}]", started.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / MIB);
+    let (wall, cpu) = (started.elapsed(), used.rusage.utime + used.rusage.stime);
+    let mib = used.rusage.maxrss as f64 / MIB;
+    println!(
+        "{}",
+        serde_json::json!([used.status.code(), wall.as_secs_f64(), cpu.as_secs_f64(), mib])
+    );
 }
 
 /// The CPU time that a process has used so far, in user and kernel mode, and its peak memory.

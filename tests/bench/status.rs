@@ -29,8 +29,7 @@ pub fn run() {
                 &|| cluster.kubectl("get scalingschedules -A -o json"),
             ],
         );
-        let cells =
-            costs.map(|cost| format!("{:.2} s, {:.0} MiB", cost.seconds, cost.mib)).join(" | ");
+        let cells = costs.map(|cost| cost.to_string()).join(" | ");
         println!("| {count} | {cells} | {:.2} |", costs[0].seconds / costs[2].seconds);
     }
 }

@@ -78,6 +78,22 @@ pub fn hpa(sets: usize) -> Value {
     })
 }
 
+/// A valid HPA whose only metric is the [`schedule`] with this number.
+pub fn scheduled_hpa(namespace: &str, number: usize) -> Value {
+    let (name, schedule) = (format!("web-{number}"), format!("schedule-{number}"));
+    let metric = json!({"type": "Object", "object": {
+        "describedObject": {"apiVersion": "zalando.org/v1", "kind": "ScalingSchedule", "name": schedule},
+        "metric": {"name": schedule},
+        "target": {"type": "AverageValue", "averageValue": "10"},
+    }});
+    json!({
+        "apiVersion": "autoscaling/v2",
+        "kind": "HorizontalPodAutoscaler",
+        "metadata": {"name": name, "namespace": namespace},
+        "spec": {"scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}, "maxReplicas": 100, "metrics": [metric]},
+    })
+}
+
 /// The review that an API server sends for a create.
 pub fn review(object: &Value) -> String {
     let (group, version) = object["apiVersion"].as_str().unwrap().split_once('/').unwrap();
