@@ -5,7 +5,8 @@ use clap::{CommandFactory, FromArgMatches};
 use crate::{
     args::Kubectl,
     commands::{
-        completion, describe, doctor, explain, forecast, lint, probe, status, timeline, version,
+        completion, describe, diff, doctor, explain, forecast, lint, probe, ready, status,
+        timeline, version,
     },
     error::{Exit, Result},
 };
@@ -34,7 +35,9 @@ enum Command {
     Describe(describe::Args),
     Timeline(timeline::Args),
     Forecast(forecast::Args),
+    Ready(ready::Args),
     Lint(lint::Args),
+    Diff(diff::Args),
     Explain(explain::Args),
     Probe(probe::Args),
     Doctor(doctor::Args),
@@ -60,6 +63,8 @@ impl Cli {
             Command::Describe(args) => describe::run(args, kubectl),
             Command::Timeline(args) => timeline::run(args, kubectl),
             Command::Forecast(args) => forecast::run(args, kubectl),
+            Command::Ready(args) => ready::run(args, kubectl),
+            Command::Diff(args) => diff::run(args, kubectl),
             Command::Lint(args) => lint::run(args, kubectl),
             Command::Explain(args) => explain::run(args),
             Command::Probe(args) => probe::run(args, kubectl),

@@ -24,6 +24,7 @@
 
 mod clock;
 pub mod describe;
+pub mod diff;
 mod error;
 pub mod forecast;
 mod id;
@@ -32,6 +33,7 @@ pub mod lint;
 mod metrics;
 mod notes;
 pub mod probe;
+pub mod ready;
 mod schedules;
 mod setup;
 pub mod snapshot;

@@ -5,11 +5,13 @@
 
 pub mod completion;
 pub mod describe;
+pub mod diff;
 pub mod doctor;
 pub mod explain;
 pub mod forecast;
 pub mod lint;
 pub mod probe;
+pub mod ready;
 pub mod status;
 pub mod timeline;
 pub mod version;

@@ -2,9 +2,12 @@
 
 pub mod adapter;
 mod answers;
+pub mod evidence;
 pub mod files;
 mod lists;
 mod mirror;
+pub mod prometheus;
+pub mod revision;
 mod served;
 
 use chrono::{SubsecRound, Utc};

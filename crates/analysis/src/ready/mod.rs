@@ -1,0 +1,1 @@
+//! Whether the pods will be Ready at a given time.

@@ -1,0 +1,1 @@
+//! Gathers what a cluster shows of one HPA, for `describe`.

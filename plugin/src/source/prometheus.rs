@@ -1,0 +1,1 @@
+//! Asks the Prometheus that the user names.

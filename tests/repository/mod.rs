@@ -1,0 +1,1 @@
+//! `lint` on a whole repository.
