@@ -1,11 +1,15 @@
 //! We trust the servers that kubectl trusts, and no others.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rcgen::{
     BasicConstraints, CertificateParams, CustomExtension, ExtendedKeyUsagePurpose as Usage,
     GeneralSubtree, IsCa, KeyUsagePurpose, NameConstraints, date_time_ymd,
 };
 use rustls::version::{TLS12, TLS13};
-use scaling_tests::pki::{Authority, Change, Pair, make_ca, self_signed};
+use scaling_tests::{
+    pki::{Authority, Change, Pair, make_ca, self_signed},
+    tls,
+};
 use serde_json::json;
 
 use super::{
@@ -111,6 +115,23 @@ fn every_certificate_of_a_chain_is_checked() {
         chain(name, change, AS_IS, AS_IS).fails(reason);
         chain(name, AS_IS, change, AS_IS).fails(reason);
     }
+}
+
+#[test]
+fn a_signature_that_we_cannot_check_is_named_with_a_way_round() {
+    // rcgen cannot sign with ECDSA and SHA-512, so this only changes the name of the algorithm.
+    let root = Authority::new("root");
+    let Pair { cert, key } = root.issue(HERE);
+    let mut der = tls::certificates(&cert)[0].to_vec();
+    for at in 0..der.len() {
+        if der[..at].ends_with(b"\x2a\x86\x48\xce\x3d\x04\x03") {
+            der[at] = 4;
+        }
+    }
+    let der = BASE64_STANDARD.encode(der);
+    let cert = format!("-----BEGIN CERTIFICATE-----\n{der}\n-----END CERTIFICATE-----\n");
+    front("SHA-512", &Pair { cert, key }, &root.pem())
+        .status_fails("SHA-512, which is unsupported; run `kubectl proxy`");
 }
 
 #[test]

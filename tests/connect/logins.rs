@@ -102,7 +102,7 @@ fn other_credentials_keep_a_plugin_from_running() {
     let both = scripted("a certificate", "exit 1");
     let mut user = holder(&cluster.authority.admin());
     user["exec"] = both.config["users"][0]["user"]["exec"].clone();
-    both.user(user).status_works();
+    both.user(user).works();
 }
 
 #[test]

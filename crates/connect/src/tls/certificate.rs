@@ -11,6 +11,7 @@ use rustls::{
 use webpki::RawPublicKeyEntity;
 use x509_parser::{
     extensions::ParsedExtension as Extension,
+    oid_registry::{OID_PKCS1_SHA1WITHRSA, OID_SIG_ECDSA_WITH_SHA512},
     prelude::{FromDer, Validity, X509Certificate, X509Version},
     public_key::PublicKey,
 };
@@ -54,8 +55,8 @@ impl<'a> Certificate<'a> {
         if now > not_after.timestamp() {
             return refuse(&format!("expired on {not_after}; renew it, or check the clock"));
         }
-        if self.x509.extensions_map().is_err() {
-            return refuse("has an extension twice");
+        if self.x509.raw_serial().first().is_some_and(|byte| byte & 0x80 != 0) {
+            return refuse("has a negative serial number; reissue it");
         }
         for extension in self.x509.extensions() {
             match extension.parsed_extension() {
@@ -77,11 +78,13 @@ impl<'a> Certificate<'a> {
                 _ => {}
             }
         }
-        let is_malformed = self.x509.basic_constraints().is_err()
+        let is_malformed = self.x509.signature_algorithm != self.x509.tbs_certificate.signature
+            || self.x509.extensions_map().is_err()
+            || self.x509.basic_constraints().is_err()
             || self.x509.key_usage().is_err()
             || self.x509.extended_key_usage().is_err()
             || self.x509.name_constraints().is_err();
-        if is_malformed { refuse("has a malformed extension") } else { Ok(()) }
+        if is_malformed { refuse("is malformed; reissue it") } else { Ok(()) }
     }
 
     /// What Go asks of one that signs, with `below` other CAs between it and the server.
@@ -100,14 +103,27 @@ impl<'a> Certificate<'a> {
         Err(refusal("its certificate is signed by one that may not sign it; reissue it".into()))
     }
 
-    /// Tells a signature that ring cannot check from a wrong one.
-    pub fn unsupported_key(&self) -> Option<Error> {
+    /// Tells a key that ring cannot use from one whose signature is wrong.
+    pub fn unsupported_key(&self, who: &str) -> Option<Error> {
         let kind = match self.x509.public_key().parsed().ok()? {
             PublicKey::EC(point) if point.key_size() > 384 => "P-521",
             PublicKey::RSA(key) if key.key_size() < 2040 => "RSA below 2048 bits",
             _ => return None,
         };
-        Some(refusal(format!("its CA has an unsupported key ({kind}); {WAY_ROUND}")))
+        Some(refusal(format!("{who} has an unsupported key ({kind}); {WAY_ROUND}")))
+    }
+
+    /// The same for the hash in this certificate's own signature.
+    pub fn unsupported_hash(&self) -> Option<Error> {
+        let hash = &self.x509.signature_algorithm.algorithm;
+        let reason = if *hash == OID_PKCS1_SHA1WITHRSA {
+            "SHA-1, which is not safe; reissue it".to_owned()
+        } else if *hash == OID_SIG_ECDSA_WITH_SHA512 {
+            format!("ECDSA and SHA-512, which is unsupported; {WAY_ROUND}")
+        } else {
+            return None;
+        };
+        Some(refusal(format!("its certificate is signed with {reason}")))
     }
 }
 

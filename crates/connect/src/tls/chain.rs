@@ -66,7 +66,10 @@ impl<'a> Search<'a> {
             self.budget -= 1;
             let signature = &child.x509.signature_value.data;
             if !issuer.signed(child.x509.tbs_certificate.as_ref(), signature, self.algorithms) {
-                failure = issuer.unsupported_key().unwrap_or(failure);
+                failure = issuer
+                    .unsupported_key("its CA")
+                    .or_else(|| child.unsupported_hash())
+                    .unwrap_or(failure);
                 continue;
             }
             let longer = [path, &[issuer]].concat();

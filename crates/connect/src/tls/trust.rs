@@ -62,7 +62,7 @@ impl ServerCertVerifier for Trust {
         if schemes.any(|(_, algorithms)| leaf.signed(message, signed.signature(), algorithms)) {
             Ok(HandshakeSignatureValid::assertion())
         } else {
-            Err(CertificateError::BadSignature.into())
+            Err(leaf.unsupported_key("it").unwrap_or(CertificateError::BadSignature.into()))
         }
     }
 
@@ -74,6 +74,7 @@ impl ServerCertVerifier for Trust {
     ) -> Result<HandshakeSignatureValid, Error> {
         let leaf = Certificate::parse(leaf)?;
         verify_tls13_signature_with_raw_key(message, &leaf.key(), signed, &self.algorithms)
+            .map_err(|error| leaf.unsupported_key("it").unwrap_or(error))
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
