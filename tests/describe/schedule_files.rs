@@ -1,4 +1,4 @@
-//! `describe` on manifests.
+//! `describe` of a schedule in manifests.
 
 use scaling_tests::repository;
 use serde_json::json;
