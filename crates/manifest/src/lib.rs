@@ -43,6 +43,18 @@ pub struct Manifest {
     pub address: Address,
 }
 
+/// An object that is neither a schedule nor an HPA.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct OtherObject {
+    /// Its `apiVersion`, or that of its list.
+    pub api_version: String,
+    /// Its `kind`, or the one that its list implies.
+    pub kind: String,
+    /// All of it.
+    pub value: serde_json::Value,
+}
+
 /// Where in a file an object is.
 #[derive(Debug, Clone, Default)]
 pub struct Address {
@@ -76,7 +88,16 @@ pub enum UnreadableAt {
 /// Hands over each schedule and HPA in `text`, or the reason why one cannot be read, in their order.
 ///
 /// It reads YAML documents, a stream of JSON objects, or Lists of either, and skips other kinds.
-pub fn read(text: &str, mut visit: impl FnMut(Result<Manifest, Unreadable>)) {
+pub fn read(text: &str, visit: impl FnMut(Result<Manifest, Unreadable>)) {
+    read_with_others(text, visit, drop);
+}
+
+/// As [`read`], and also hands each object of another kind to `other`.
+pub fn read_with_others(
+    text: &str,
+    mut visit: impl FnMut(Result<Manifest, Unreadable>),
+    mut other: impl FnMut(OtherObject),
+) {
     for (range, parsed) in document::parse_all(text) {
         let address = Address { document: range.clone(), ..Address::default() };
         let source = &text[range.clone()];
@@ -84,14 +105,15 @@ pub fn read(text: &str, mut visit: impl FnMut(Result<Manifest, Unreadable>)) {
             |offset, finding| Unreadable { finding, at: UnreadableAt::Byte(range.start + offset) };
         match parsed {
             Ok(document) => match template::find_in_values(source) {
-                None => objects::pick_all(document, address, &mut visit),
+                None => objects::pick_all(document, address, &mut visit, &mut other),
                 // Template actions only matter in a document that holds an object of ours.
                 Some(offset) => {
                     let (mut is_ours, mut unreadable) = (false, Vec::new());
-                    objects::pick_all(document, address, &mut |found| {
+                    let mut sort = |found: Result<Manifest, Unreadable>| {
                         is_ours |= found.is_ok();
                         unreadable.extend(found.err());
-                    });
+                    };
+                    objects::pick_all(document, address, &mut sort, &mut other);
                     if is_ours {
                         unreadable = vec![unreadable_at(offset, template::finding())];
                     }

@@ -5,7 +5,7 @@ use scaling_types::{Kind, api_group, text::quote};
 use serde_json::Value;
 
 use crate::{
-    Address, Manifest, Unreadable, UnreadableAt, autoscaling_v1,
+    Address, Manifest, OtherObject, Unreadable, UnreadableAt, autoscaling_v1,
     document::Document,
     list::{Item, List},
     yaml::Parser,
@@ -17,9 +17,17 @@ type Implied<'a> = Option<(&'a str, &'a str)>;
 /// Takes each object that is found.
 pub(crate) type Visit<'a> = &'a mut dyn FnMut(Result<Manifest, Unreadable>);
 
-pub(crate) fn pick_all(document: Document<'_>, address: Address, visit: Visit<'_>) {
+/// Takes each object of another kind.
+pub(crate) type VisitOther<'a> = &'a mut dyn FnMut(OtherObject);
+
+pub(crate) fn pick_all(
+    document: Document<'_>,
+    address: Address,
+    visit: Visit<'_>,
+    other: VisitOther<'_>,
+) {
     let List { fields, items } = match document {
-        Document::Whole(value) => return pick(value, address, None, visit),
+        Document::Whole(value) => return pick(value, address, None, visit, other),
         Document::List(list) => list,
     };
     let text = |field: &str| fields.get(field).and_then(Value::as_str).unwrap_or_default();
@@ -29,7 +37,7 @@ pub(crate) fn pick_all(document: Document<'_>, address: Address, visit: Visit<'_
         // As for a whole document, YAML may read what JSON does not, such as a number too large.
         let value = serde_json::from_str(&json).or_else(|_| Parser::for_file(&json).parse(&json));
         match value {
-            Ok(value) => pick(value, address, implied, visit),
+            Ok(value) => pick(value, address, implied, visit, other),
             Err((offset, finding)) => {
                 let at = address.document.start
                     + address.item_text.map_or(0, |it| it.bytes().start + offset);
@@ -46,7 +54,13 @@ fn implied_by<'a>(api_version: &'a str, kind: &'a str) -> Implied<'a> {
     Some((cut(api_version), cut(kind.strip_suffix("List")?)))
 }
 
-fn pick(mut value: Value, mut address: Address, implied: Implied<'_>, visit: Visit<'_>) {
+fn pick(
+    mut value: Value,
+    mut address: Address,
+    implied: Implied<'_>,
+    visit: Visit<'_>,
+    other: VisitOther<'_>,
+) {
     let text = |field: &str| value.get(field).and_then(Value::as_str);
     let api_version = text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
     let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
@@ -56,12 +70,12 @@ fn pick(mut value: Value, mut address: Address, implied: Implied<'_>, visit: Vis
         for (index, item) in items.into_iter().flatten().enumerate() {
             let mut address = address.clone();
             address.items.push(index);
-            pick(item, address, implied, visit);
+            pick(item, address, implied, visit, other);
         }
         return;
     }
     let Some(kind) = value.is_object().then(|| our_kind(&api_version, &name)).flatten() else {
-        return;
+        return other(OtherObject { api_version, kind: name, value });
     };
     let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
     let labels =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scaling_manifest::{Address, Locator, Manifest, Place, UnreadableAt};
+use scaling_manifest::{Address, Locator, Manifest, Place, Unreadable, UnreadableAt};
 use scaling_rules::{FieldPath, Finding, Object};
 
 use super::{Coverage, Hpa, Selection, Snapshot, Summarize};
@@ -72,7 +72,12 @@ impl<S, H> Snapshot<S, H> {
     ) -> Self {
         let (mut snapshot, file) = (Self::new(Coverage::of_files(namespace)), Arc::new(file));
         let mut locator = Locator::new(&file.text);
-        scaling_manifest::read(&file.text, |read| match read {
+        let other = |object| {
+            if selection.inventory {
+                snapshot.inventory.add_manifest(object, namespace);
+            }
+        };
+        let ours = |read: Result<Manifest, Unreadable>| match read {
             Ok(mut manifest) => {
                 let Some(id) = select(&mut manifest, selection, namespace) else { return };
                 let Manifest { object, address, .. } = manifest;
@@ -102,7 +107,8 @@ impl<S, H> Snapshot<S, H> {
                     is_selected,
                 });
             }
-        });
+        };
+        scaling_manifest::read_with_others(&file.text, ours, other);
         snapshot
     }
 }

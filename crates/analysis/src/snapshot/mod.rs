@@ -3,6 +3,7 @@
 mod answers;
 mod coverage;
 mod file;
+mod inventory;
 mod objects;
 mod selection;
 
@@ -14,6 +15,7 @@ pub use self::{
     answers::{Answers, MetricQuery, ScaleTarget, Served},
     coverage::{Access, Coverage},
     file::{File, Position},
+    inventory::Inventory,
     objects::Objects,
     selection::{Filter, Name, Selection, Wanted},
 };
@@ -30,6 +32,8 @@ pub struct Snapshot<S = Object, H = Hpa> {
     pub schedules: Objects<S>,
     /// The HPAs.
     pub hpas: Objects<H>,
+    /// What decides whether pods can run. It is empty unless the selection asks for it.
+    pub inventory: Inventory,
     /// Where the objects are from, and what is missing from them.
     pub coverage: Coverage,
     /// What a cluster said to the questions of a report.
@@ -91,13 +95,20 @@ impl<S, H> Snapshot<S, H> {
     /// A snapshot without objects.
     pub fn new(coverage: Coverage) -> Self {
         let (schedules, hpas) = (Objects::default(), Objects::default());
-        Self { schedules, hpas, coverage, answers: Answers::default() }
+        Self {
+            schedules,
+            hpas,
+            inventory: Inventory::default(),
+            coverage,
+            answers: Answers::default(),
+        }
     }
 
     /// Adds the objects of a later file.
     pub fn append(&mut self, other: Self) {
         self.schedules.extend(other.schedules);
         self.hpas.extend(other.hpas);
+        self.inventory.append(other.inventory);
         self.coverage.skipped.extend(other.coverage.skipped);
     }
 
@@ -117,6 +128,7 @@ impl Snapshot {
         Snapshot {
             schedules: self.schedules.iter().map(schedule).collect(),
             hpas: self.hpas.iter().map(hpa).collect(),
+            inventory: self.inventory.clone(),
             coverage: self.coverage.clone(),
             answers: self.answers.clone(),
         }

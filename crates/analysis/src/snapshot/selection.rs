@@ -15,6 +15,8 @@ pub struct Selection<'a> {
     pub schedules: Wanted<'a>,
     /// The HPAs.
     pub hpas: Wanted<'a>,
+    /// Whether to read workloads, pods, quotas, LimitRanges and Nodes too.
+    pub inventory: bool,
 }
 
 /// Which objects of a kind to read.
@@ -51,7 +53,12 @@ pub struct Name {
 impl<'a> Selection<'a> {
     /// These schedules and these HPAs.
     pub fn new(schedules: Wanted<'a>, hpas: Wanted<'a>) -> Self {
-        Self { schedules, hpas }
+        Self { schedules, hpas, inventory: false }
+    }
+
+    /// The same, and all that decides whether pods can run.
+    pub fn with_inventory(self) -> Self {
+        Self { inventory: true, ..self }
     }
 
     /// Every schedule and every HPA.
