@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod json;
+pub mod markdown;
 pub mod plot;
 mod progress;
 pub mod svg;
