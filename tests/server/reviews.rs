@@ -117,7 +117,7 @@ fn a_warn_only_namespace_is_still_denied_a_crash() {
 }
 
 #[test]
-fn a_faulty_setting_stops_the_start_and_says_why() {
+fn an_invalid_setting_stops_the_start_and_says_why() {
     let folder = Scratch::default();
     for (config, cause) in [
         ("adapter: {defaultWindow: 90s}", "whole minutes"),

@@ -29,7 +29,7 @@ pub enum QueryErrorKind {
 }
 
 impl QueryError {
-    /// The category of the fault.
+    /// The category of the error.
     pub fn kind(&self) -> QueryErrorKind {
         self.kind
     }
@@ -50,7 +50,7 @@ impl QueryError {
         Self { kind, message: message.into(), help }
     }
 
-    /// A syntax error, located by quoting the text from the fault onwards.
+    /// A syntax error, located by quoting the text from the error onwards.
     pub(crate) fn syntax(problem: impl fmt::Display, at: &str, help: impl Into<String>) -> Self {
         Self::new(QueryErrorKind::Syntax, format!("{problem} at {}", Quoted(at)), help)
     }
@@ -97,7 +97,7 @@ pub enum ExtractError {
     /// The right side of `/` is 0.
     #[error("division by zero")]
     DivisionByZero,
-    /// The document leads the adapter to a faulty part of the query.
+    /// The document leads the adapter to an invalid part of the query.
     #[error(transparent)]
     Invalid(#[from] QueryError),
     /// The adapter would crash.

@@ -1,7 +1,7 @@
 //! The typed form of a query.
 //!
 //! The adapter parses the inner parts of a query only when a document leads it there, so a query
-//! with a faulty part may still work. The `Invalid` variants keep such faults where they are.
+//! with an invalid part may still work. The `Invalid` variants keep such errors where they are.
 
 use crate::error::QueryError;
 use crate::vocabulary::{Function, Operator};

@@ -89,7 +89,7 @@ fn the_documented_config_file_opens_whole() {
 }
 
 #[test]
-fn a_faulty_config_file_is_refused_with_the_cause() {
+fn an_invalid_config_file_is_refused_with_the_cause() {
     for (text, cause) in [
         ("mod: warn", "mod"),
         ("adapter: {window: 5m}", "window"),

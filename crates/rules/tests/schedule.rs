@@ -128,7 +128,7 @@ fn findings_do_not_grow_with_a_huge_object() {
 }
 
 #[test]
-fn a_schema_fault_is_reported_once_and_hides_no_other_entry() {
+fn a_schema_error_is_reported_once_and_hides_no_other_entry() {
     let found = findings(&schedule(yaml(
         "schedules:
          - {type: OneTime, value: 1.0, date: '2027-01-01T00:00:00Z', durationMinutes: '60'}

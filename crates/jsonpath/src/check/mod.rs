@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, QueryError>;
 const FOLDING_BUDGET_PER_BYTE: usize = 8;
 
 /// Refuses a hopeless query. One that works although a path in it never matches, such as
-/// `length($.a[0:3:0])`, is accepted, and that path's fault is returned.
+/// `length($.a[0:3:0])`, is accepted, and that path's error is returned.
 pub(crate) fn check(expr: &Expr, text: &str) -> Result<Option<QueryError>> {
     let budget = Budget::new(FOLDING_BUDGET_PER_BYTE * text.len());
     let mut checker = Checker { text, budget, dead_path: None, applied: Vec::new() };
@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
                 (self.slice(slice)?, "put the start before the end, which is excluded")
             }
             Selector::Keys(keys) => {
-                // A faulty index leaves the other keys, and objects, to match.
+                // An invalid index leaves the other keys, and objects, to match.
                 for index in keys.iter().filter_map(|key| key.index.as_ref()) {
                     unless_crash(self.expr(index))?;
                 }
@@ -190,7 +190,7 @@ fn unanchored(path: &Path) -> Option<QueryError> {
     })
 }
 
-/// Tolerates a fault that only some documents reach, unless reaching it may crash the adapter.
+/// Tolerates an error that only some documents reach, unless reaching it may crash the adapter.
 fn unless_crash<T>(result: Result<T>) -> Result<Option<QueryError>> {
     match result {
         Err(error) if matches!(error.kind(), QueryErrorKind::Panics | QueryErrorKind::TooLarge) => {

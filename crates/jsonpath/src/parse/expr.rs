@@ -108,7 +108,7 @@ impl<'a> Yard<'a> {
         }
     }
 
-    /// The adapter counts operands only as it evaluates, so this fault stays in the tree.
+    /// The adapter counts operands only as it evaluates, so this error stays in the tree.
     fn lacks_operand(&self, user: &str) -> Expr {
         let problem = format_args!("{user:?} lacks a value");
         let help = "give every function one argument, and every operator a value on both sides";
@@ -130,8 +130,8 @@ impl<'a> Yard<'a> {
         // The adapter evaluates every surplus operand, and may panic, before it objects. So does
         // `||`, which never short-circuits.
         let help = "put an operator between the values, and write numbers without leading zeros";
-        let fault = Operand::Invalid(QueryError::syntax("missing operator", self.text, help));
-        Ok(self.operands.into_iter().rfold(fault.into(), |rest, operand| {
+        let error = Operand::Invalid(QueryError::syntax("missing operator", self.text, help));
+        Ok(self.operands.into_iter().rfold(error.into(), |rest, operand| {
             operand.then(Operation::Binary(Operator::OR, rest))
         }))
     }

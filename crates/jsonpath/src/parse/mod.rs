@@ -59,7 +59,7 @@ impl Depth {
     }
 }
 
-/// Keeps a fault in the tree, to surface when that part is evaluated. Our own limits cannot wait.
+/// Keeps an error in the tree, to surface when that part is evaluated. Our own limits cannot wait.
 fn defer<T>(parsed: Result<T>, invalid: impl FnOnce(QueryError) -> T) -> Result<T> {
     parsed.or_else(|error| match error.kind() {
         QueryErrorKind::TooLarge => Err(error),
