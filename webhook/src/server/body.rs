@@ -20,6 +20,8 @@ pub const MAX_BODY: usize = 8 << 20;
 /// 18 MiB. Refusing that body would admit an HPA unchecked.
 pub const MAX_ESCAPED_BODY: usize = 20 << 20;
 const SMALL_BODY: usize = 64 << 10;
+/// A query nests by parentheses, and each level reads its text again.
+const FEW_PARENTHESES: usize = 256;
 const LARGE_BODY_BUDGET: usize = 3 * MAX_BODY;
 /// Each one that waits holds a connection, and small reviews need those too.
 const MAX_WAITING: usize = 64;
@@ -48,8 +50,10 @@ impl Body {
         self.bytes.len() <= MAX_BODY || self.bytes.len() <= MAX_BODY + 5 * escapes().count()
     }
 
-    pub fn is_large(&self) -> bool {
-        self.share.is_some()
+    /// Whether its review may take more than a few milliseconds.
+    pub fn may_be_slow(&self) -> bool {
+        let parentheses = || self.bytes.iter().filter(|&&byte| byte == b'(').count();
+        self.share.is_some() || parentheses() > FEW_PARENTHESES
     }
 }
 
@@ -127,6 +131,13 @@ mod tests {
         assert!(fits(r"\u003c") && !fits("<"));
     }
 
+    #[test]
+    fn a_small_body_of_nested_queries_counts_as_slow() {
+        let is_slow =
+            |levels| Body { bytes: "@[(".repeat(levels).into(), share: None }.may_be_slow();
+        assert!(is_slow(FEW_PARENTHESES + 1) && !is_slow(FEW_PARENTHESES));
+    }
+
     #[tokio::test]
     async fn large_bodies_wait_for_the_budget_and_small_ones_do_not() {
         let reader = BodyReader::new(Duration::from_secs(600));
@@ -139,7 +150,7 @@ mod tests {
         assert!(waiting.iter_mut().all(|read| read.now_or_never().is_none()));
 
         assert!(matches!(read(&reader, SMALL_BODY + 1).await, Err(Refusal::Busy)));
-        assert!(!read(&reader, SMALL_BODY).await.unwrap().is_large());
+        assert!(!read(&reader, SMALL_BODY).await.unwrap().may_be_slow());
 
         held.pop();
         for read in waiting {

@@ -62,8 +62,8 @@ async fn review(
     let max =
         if request.query_string().starts_with("timeout=") { MAX_ESCAPED_BODY } else { MAX_BODY };
     let body = shared.bodies.read(payload, length, max).await?;
-    let outcome = if body.is_large() {
-        // Off the worker, so that small reviews do not queue behind it.
+    let outcome = if body.may_be_slow() {
+        // Off the worker, so that quick reviews do not queue behind it.
         let shared = Arc::clone(shared);
         web::block(move || decide(&shared, route, &body)).await.map_err(|_| Refusal::Aborted)?
     } else {
