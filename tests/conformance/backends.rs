@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    net::Ipv4Addr,
+    net::{Ipv4Addr, Ipv6Addr},
     sync::{Mutex, mpsc},
     thread,
 };
@@ -21,6 +21,7 @@ use crate::prometheus;
 pub struct Backends {
     pub port: u16,
     pub tls_port: u16,
+    pub ipv6_port: u16,
     /// The series that Prometheus finds here.
     pub series: web::Data<Series>,
 }
@@ -45,12 +46,14 @@ impl Backends {
                 let any_port = (Ipv4Addr::LOCALHOST, 0);
                 let server = HttpServer::new(app).workers(1).disable_signals().bind(any_port);
                 let server = server.unwrap().bind_rustls_0_23(any_port, tls.unwrap()).unwrap();
+                let server = server.bind((Ipv6Addr::LOCALHOST, 0)).unwrap();
                 sender.send(server.addrs()).unwrap();
                 server.run().await
             })
         });
         let addresses = addresses.recv().unwrap();
-        Self { port: addresses[0].port(), tls_port: addresses[1].port(), series }
+        let [port, tls_port, ipv6_port] = [0, 1, 2].map(|index| addresses[index].port());
+        Self { port, tls_port, ipv6_port, series }
     }
 
     pub fn url(&self) -> String {
@@ -69,6 +72,8 @@ async fn answer(request: HttpRequest, series: web::Data<Series>, _: web::Bytes) 
         "/api/v1/datapoints/query" => {
             ok.json(json!({"queries": [{"results": [{"values": [[1000, 42]]}]}]}))
         }
+        // No event type has a space in its name.
+        "/subscriptions" if request.query_string().contains('+') => ok.json(json!({"items": []})),
         "/subscriptions" => ok.json(json!({"items": [{"id": "one"}]})),
         path if path.starts_with("/subscriptions/") => {
             let partition = json!({"unconsumed_events": 42, "consumer_lag_seconds": 42});

@@ -1,6 +1,6 @@
 //! Moves schedules in time, because the adapter reads the real clock.
 
-use chrono::{DateTime, NaiveTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{DateTime, NaiveTime, SecondsFormat, TimeDelta, Timelike, Utc};
 use serde_json::Value;
 
 use crate::api::text;
@@ -27,10 +27,12 @@ pub fn until_open(spec: &Value) -> TimeDelta {
 }
 
 fn moved(written: &str, by: TimeDelta) -> Option<String> {
-    let date = DateTime::parse_from_rfc3339(written);
+    // Moving a leap second would mend it.
+    let date =
+        DateTime::parse_from_rfc3339(written).ok().filter(|date| date.nanosecond() < 1_000_000_000);
     let date = date.map(|date| (date + by).to_rfc3339_opts(SecondsFormat::AutoSi, true));
-    let time = NaiveTime::parse_from_str(written, "%H:%M");
-    date.or(time.map(|time| (time + by).format("%H:%M").to_string())).ok()
+    let time = NaiveTime::parse_from_str(written, "%H:%M").ok();
+    date.or(time.map(|time| (time + by).format("%H:%M").to_string()))
 }
 
 /// Makes the entries that list any day list all, so that a run on any day reaches them.

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use crate::{api::items, stage::Stage};
+use crate::{api::items, stage::Stage, stand_ins};
 
 pub fn redirect(object: &Value, stage: &Stage) -> Value {
+    let is_ipv6 = stand_ins::has_ipv6_pods(object);
     let mut object = object.clone();
     let labels = (0..items(&object["spec"]["metrics"]).len()).flat_map(|index| {
         ["external", "object", "pods"]
@@ -18,7 +19,8 @@ pub fn redirect(object: &Value, stage: &Stage) -> Value {
             let setting = key.rsplit('/').next().unwrap_or(key);
             if setting == "port" && value.parse::<u16>().is_ok_and(|port| port > 0) {
                 let scheme = written.get(&format!("{}scheme", key.trim_end_matches("port")));
-                *value = backend_port(scheme.is_some_and(|it| it == "https"), stage).to_string();
+                let port = backend_port(scheme.is_some_and(|it| it == "https"), stage);
+                *value = if is_ipv6 { stage.backends.ipv6_port } else { port }.to_string();
             } else if let Some(url) = redirect_url(setting, value, stage) {
                 *value = url;
             }

@@ -15,7 +15,7 @@ mod stage;
 mod stand_ins;
 mod verdicts;
 
-use std::{env, fs, path::Path, process::ExitCode, thread};
+use std::{collections::BTreeSet, env, fs, path::Path, process::ExitCode, thread};
 
 use scaling_tests::repository;
 use serde_json::Value;
@@ -62,7 +62,12 @@ fn try_file(adapter: &Path, file: &Path, flags: &[&str]) {
         println!("{recording:#}");
     }
     let log = fs::read_to_string(stage.adapter_log()).unwrap();
-    log.lines().filter(|line| line.contains("level=error")).for_each(|line| eprintln!("{line}"));
+    // The adapter logs in one format and its libraries in another. Without the time, repeats fold.
+    let own = log.lines().filter_map(|line| line.split_once(" level=error "));
+    let libraries = log.lines().filter(|line| line.starts_with('E'));
+    let errors = own.chain(libraries.filter_map(|line| line.split_once("] ")));
+    let errors: BTreeSet<_> = errors.map(|(_time, error)| error).collect();
+    errors.iter().for_each(|error| eprintln!("{error}"));
 }
 
 fn save(release: &str, name: &str, mut recordings: Vec<Value>) {

@@ -29,7 +29,9 @@ impl Sighting {
     }
 
     fn status(&self, hpa: &Value) -> &Value {
-        &self.hpas[text(&hpa["metadata"]["uid"])]["status"]
+        let status = &self.hpas[text(&hpa["metadata"]["uid"])]["status"];
+        assert!(status["conditions"].is_array(), "the machine is too busy: {hpa} was never synced");
+        status
     }
 
     /// What the HPA got for each of its metrics, apart from those of the resource metrics API.

@@ -1,4 +1,4 @@
-//! The rights that the adapter's manifests and chart give it, which are the same in each release.
+//! The rights that the adapter's manifests give it, which are the same in v0.2.6 and 1079c7d.
 
 use serde_json::{Value, json};
 

@@ -42,7 +42,7 @@ pub fn definitions() -> [Value; 2] {
 pub fn around(objects: &[Value]) -> Vec<Value> {
     let brings_targets = objects.iter().any(|object| object["kind"] == "Deployment");
     let hpas = objects.iter().filter(|object| is_hpa(object) && !brings_targets);
-    let targets = hpas.flat_map(|hpa| [target(&hpa["spec"]), pod(&hpa["spec"]["scaleTargetRef"])]);
+    let targets = hpas.flat_map(|hpa| [target(hpa), pod(hpa)]);
     distinct(targets.chain(described(objects).filter_map(route)))
 }
 
@@ -92,22 +92,26 @@ pub fn described(objects: &[Value]) -> impl Iterator<Item = &Value> {
     metrics.filter_map(|metric| metric["object"].get("describedObject"))
 }
 
+pub fn has_ipv6_pods(hpa: &Value) -> bool {
+    hpa["metadata"]["labels"]["pods"] == "ipv6"
+}
+
 fn distinct(objects: impl Iterator<Item = Value>) -> Vec<Value> {
     let by_name = objects.map(|object| (format!("{}/{}", object["kind"], name(&object)), object));
     by_name.collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
 fn target(hpa: &Value) -> Value {
-    let reference = &hpa["scaleTargetRef"];
+    let reference = &hpa["spec"]["scaleTargetRef"];
     let labels = json!({"app": reference["name"]});
     let mut target = json!({
         "apiVersion": reference["apiVersion"],
         "kind": reference["kind"],
         "metadata": {"name": reference["name"]},
         "spec": {
-            "replicas": hpa["minReplicas"].as_i64().unwrap_or(1),
+            "replicas": hpa["spec"]["minReplicas"].as_i64().unwrap_or(1),
             "selector": {"matchLabels": labels},
-            "template": {"metadata": {"labels": labels}, "spec": pod(reference)["spec"]},
+            "template": {"metadata": {"labels": labels}, "spec": pod(hpa)["spec"]},
         },
         "status": {"replicas": 1},
     });
@@ -117,7 +121,8 @@ fn target(hpa: &Value) -> Value {
     target
 }
 
-fn pod(target: &Value) -> Value {
+fn pod(hpa: &Value) -> Value {
+    let target = &hpa["spec"]["scaleTargetRef"];
     let since = "2020-01-01T00:00:00Z";
     json!({
         "apiVersion": "v1",
@@ -126,7 +131,7 @@ fn pod(target: &Value) -> Value {
         "spec": {"containers": [{"name": "app", "image": "app"}]},
         "status": {
             "phase": "Running",
-            "podIP": "127.0.0.1",
+            "podIP": if has_ipv6_pods(hpa) { "::1" } else { "127.0.0.1" },
             "startTime": since,
             "conditions": [{"type": "Ready", "status": "True", "lastTransitionTime": since}],
         },
