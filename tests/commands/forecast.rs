@@ -5,19 +5,19 @@ use serde_json::{Value, json};
 
 use crate::support::scheduled::{daily, hpa, metric, offline, once, plugin, schedule, with};
 
-const SALE: &str = "--from 2027-11-25T22:00:00Z --to 2027-11-26T06:00:00Z";
+pub const SALE: &str = "--from 2027-11-25T22:00:00Z --to 2027-11-26T06:00:00Z";
 
-fn sale(value: i64) -> Value {
+pub fn sale(value: i64) -> Value {
     schedule("sale", &[once("2027-11-26T00:00:00Z", 120, value)])
 }
 
-fn shop(max: i64) -> Value {
+pub fn shop(max: i64) -> Value {
     hpa("shop", "sale", "100", max)
 }
 
 /// The one item of a forecast with `--check`, which must exit with `code`.
 #[track_caller]
-fn check(flags: &str, objects: &[Value], code: i32) -> Value {
+pub fn check(flags: &str, objects: &[Value], code: i32) -> Value {
     let output = offline(&format!("forecast {SALE} --check -o json {flags}"), objects).exits(code);
     output.json()["items"][0].take()
 }
@@ -36,8 +36,8 @@ fn says_what_is_wanted_reached_and_when_and_how_to_fix_it() {
     let output = offline(&format!("forecast {SALE}"), &objects).success();
     for expected in [
         "HPA mail: 2 to 20 replicas, starting from a steady 2",
-        "Fri 26 Nov 00:00 sale 10 10 00:01:15 -",
-        "Fri 26 Nov 00:00 sale 129 90 Thu 23:58:15 maxReplicas",
+        "Fri 26 Nov 00:00 sale 10 10 00:01:15 - to 2 at 02:14:00",
+        "Fri 26 Nov 00:00 sale 129 90 Thu 23:58:15 maxReplicas to 2 at 02:15:00",
         "Fix: raise maxReplicas from 90 to 129",
         "Peak total: 100 pods at Fri 2027-11-26 00:01:15",
         "This is what schedules alone bring about; other metrics can only add to it.",
@@ -58,14 +58,6 @@ fn the_check_passes_once_the_fix_is_made() {
     let raised = check("", &[sale(12_900), shop(129)], 0);
     assert_eq!(raised["peak"], peak(129, "2027-11-26T00:01:15Z", None));
     assert_eq!(raised["steps"][0], json!({"at": "2027-11-25T22:00:00Z", "replicas": 2}));
-}
-
-#[test]
-fn the_check_fails_on_tolerance_only_without_the_nudge() {
-    let objects = [sale(1050), shop(90)];
-    assert_eq!(check("", &objects, 0)["peak"]["replicas"], 11);
-    let peak = &check("--no-nudge", &objects, 1)["peak"];
-    assert_eq!((&peak["replicas"], &peak["limitedBy"]), (&json!(10), &json!("tolerance")));
 }
 
 #[test]
@@ -148,7 +140,7 @@ fn windows_that_fare_alike_share_a_line_over_the_longest_range() {
     let objects = [schedule("sale", &[daily("08:00", 60, 10_000)]), shop(200)];
     let output =
         offline("forecast --from 2027-01-01 --to +400d --tz Europe/Berlin", &objects).success();
-    let row = "Fri 01 Jan 08:00 (400×) sale 100 100 08:01:15 -";
+    let row = "Fri 01 Jan 08:00 (400×) sale 100 100 08:01:15 - to 2 at 09:15:00";
     assert!(lines(&output).iter().any(|line| line == row), "{}", output.stdout);
 }
 

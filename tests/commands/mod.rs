@@ -2,6 +2,7 @@
 
 mod cli;
 mod forecast;
+mod forecast_gate;
 mod lint;
 mod rule_docs;
 mod status;

@@ -26,7 +26,7 @@ pub fn compare() -> Vec<Comparison> {
 }
 
 fn judge(release: &'static str, run: &Value) -> [Comparison; 3] {
-    let (passes, item) = forecast(run);
+    let (passes, item) = forecast(release, run);
     let (real, ours) = (Steps::read(&run["steps"]), Steps::read(&item["steps"]));
     let wanted = item["peak"]["wanted"].as_i64();
 
@@ -72,7 +72,7 @@ fn is_within(lateness: Option<i64>, allowed: &RangeInclusive<i64>) -> bool {
 }
 
 /// Whether `--check` passes, and the item of the HPA that uses the schedule.
-fn forecast(run: &Value) -> (bool, Value) {
+fn forecast(release: &str, run: &Value) -> (bool, Value) {
     let scratch = Scratch::default();
     let config = json!({"adapter": {
         "defaultWindow": flag(run, "scaling-window"),
@@ -86,7 +86,8 @@ fn forecast(run: &Value) -> (bool, Value) {
         flag(run, "downscale-stabilization"),
     );
     let output = offline(&line, items(&run["objects"]))
-        .args((run["mayScale"] == false).then_some("--no-nudge"))
+        .args((run["mayScale"] == true).then_some("--nudge"))
+        .args(["--adapter-version", release])
         .arg("--config")
         .arg(scratch.write("config.yaml", config.to_string()))
         .output();

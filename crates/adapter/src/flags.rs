@@ -53,6 +53,26 @@ impl Flags {
         self.is_on("scaling-schedule")
     }
 
+    /// Whether any of these flags is one that only this adapter has.
+    pub fn are_the_adapters(&self) -> bool {
+        const OWN: [&str; 8] = [
+            "scaling-schedule",
+            "prometheus-server",
+            "skipper-",
+            "external-rps-",
+            "aws-external-metrics",
+            "influxdb-",
+            "zmon-",
+            "nakadi-",
+        ];
+        self.0.iter().any(|flag| OWN.iter().any(|own| flag.name.starts_with(own)))
+    }
+
+    /// Whether a switch that is on by default has been turned off.
+    pub fn is_off(&self, name: &str) -> bool {
+        self.0.iter().any(|flag| flag.name == name) && !self.is_on(name)
+    }
+
     /// Whether a switch is on. Only Go's spellings of false turn it off.
     pub(crate) fn is_on(&self, name: &str) -> bool {
         let off = |value: &str| matches!(value, "0" | "f" | "F" | "false" | "False" | "FALSE");

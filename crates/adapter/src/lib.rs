@@ -4,9 +4,11 @@
 
 mod flags;
 pub mod hpa;
+mod release;
 pub mod schedule;
 
 pub use flags::Flags;
+pub use release::{Behavior, InvalidRelease, Release};
 
 /// The commit of kube-metrics-adapter that this crate models.
 pub const MODELLED_COMMIT: &str = "1079c7d";

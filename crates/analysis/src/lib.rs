@@ -22,9 +22,12 @@
 //! # Ok::<(), chrono::ParseError>(())
 //! ```
 
+pub mod adapter;
+mod bystander;
 mod clock;
 pub mod describe;
 pub mod diff;
+pub mod doctor;
 mod error;
 pub mod forecast;
 mod id;
@@ -40,9 +43,10 @@ pub mod snapshot;
 pub mod status;
 pub mod timeline;
 
+pub use bystander::Bystander;
 pub use clock::{Clock, rough};
 pub use error::Error;
 pub use id::ObjectId;
 pub use notes::Notes;
-pub use setup::{Adapter, Origin, Setup};
+pub use setup::{Origin, Setup};
 pub use snapshot::Snapshot;

@@ -10,7 +10,7 @@ use crate::{ObjectId, Setup};
 pub(crate) type Parsed = Result<Schedule, String>;
 
 pub(crate) fn parse(object: &Object, settings: &Settings) -> Parsed {
-    match (object.flaw(), object.schedule()) {
+    match (object.read_error(), object.schedule()) {
         (Some(error), _) => Err(format!("{}: {}", error.field, error.message)),
         (None, Some(spec)) => Ok(Schedule::parse(spec, settings).0),
         (None, None) => Err("this is not a schedule".to_owned()),

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use scaling_adapter::Flags;
+use scaling_adapter::Release;
 use scaling_rules::{Config, Finding, Object};
 use scaling_types::{Overrides, Settings};
 use serde::Serialize;
+
+use crate::adapter::{Adapter, Installation};
 
 /// The adapter's settings, and the policy for findings. The default knows nothing but defaults.
 #[derive(Clone)]
@@ -15,18 +17,11 @@ pub struct Setup {
     pub settings: Settings,
     /// The config file.
     pub config: Config,
-    /// The running adapter, or why it is not known.
-    pub adapter: Result<Adapter, String>,
+    /// What the cluster shows of the adapter.
+    pub installation: Installation,
+    /// The adapter's release, if anything names it. Else the modelled commit stands for it.
+    pub release: Option<Release>,
     flags: Overrides,
-}
-
-/// The adapter's Deployment.
-#[derive(Clone)]
-pub struct Adapter {
-    namespace: String,
-    name: String,
-    /// Its command line.
-    pub flags: Flags,
 }
 
 /// Where a setting came from.
@@ -46,19 +41,34 @@ pub enum Origin {
 
 impl Setup {
     /// `flags` beat the config file, which beats the adapter's Deployment. `None` means no cluster.
-    pub fn new(flags: Overrides, config: Config, adapter: Option<Result<Adapter, String>>) -> Self {
-        let adapter = adapter.unwrap_or_else(|| Err("no cluster is read".to_owned()));
-        let deployed = adapter.as_ref().map(|it| it.flags.settings().0).unwrap_or_default();
+    pub fn new(flags: Overrides, config: Config, installation: Option<Installation>) -> Self {
+        let installation = installation
+            .unwrap_or_else(|| Installation::new(Err("no cluster is read".to_owned()), None));
+        let adapter = installation.adapter.as_ref().ok();
+        let release = config.adapter_release().or_else(|| adapter?.release());
+        let deployed = adapter.map(|it| it.flags.settings().0).unwrap_or_default();
         let settings = Settings::default().with(&deployed).with(&config.adapter).with(&flags);
-        Self { settings, config, adapter, flags }
+        Self { settings, config, installation, release, flags }
     }
 
-    /// A note for each of the adapter's flags whose value is not known.
+    /// With a release that beats those of the config file and of the image.
+    #[must_use]
+    pub fn with_release(self, release: Option<Release>) -> Self {
+        Self { release: release.or(self.release), ..self }
+    }
+
+    /// The running adapter, if it is known.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.installation.adapter.as_ref().ok()
+    }
+
+    /// A note for each of the adapter's flags whose value is not known, and for an odd release.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let unreadable = self.adapter.iter().flat_map(|adapter| adapter.flags.settings().1);
-        unreadable.map(|flag| {
+        let unreadable = self.adapter().into_iter().flat_map(|adapter| adapter.flags.settings().1);
+        let unreadable = unreadable.map(|flag| {
             format!("cannot read the value of the adapter's --{flag}, so its default is assumed")
-        })
+        });
+        unreadable.chain(self.release.and_then(unmodelled))
     }
 
     /// The findings that depend on this object alone, as the config file weighs them.
@@ -72,7 +82,7 @@ impl Setup {
             Origin::Flag
         } else if is_set(&self.config.adapter) {
             Origin::ConfigFile
-        } else if self.adapter.is_ok() {
+        } else if self.adapter().is_some() {
             Origin::Adapter
         } else {
             Origin::Assumed
@@ -81,7 +91,7 @@ impl Setup {
 
     /// Why the values that we compute may not be those that the adapter serves.
     pub(crate) fn doubt(&self) -> Option<String> {
-        let reason = match &self.adapter {
+        let reason = match &self.installation.adapter {
             Ok(adapter) if adapter.flags.serves_schedules() => return None,
             Ok(adapter) => {
                 return Some(format!(
@@ -106,22 +116,21 @@ impl Setup {
     }
 }
 
+/// Says so if a release is older or newer than all that are modelled.
+pub(crate) fn unmodelled(release: Release) -> Option<String> {
+    let (oldest, newest) = (Release::OLDEST, Release::MODELLED);
+    if release < oldest {
+        return Some(format!(
+            "the adapter's release {release} is older than {oldest}, the oldest that is modelled, so \
+             results may be wrong: it knows no endTime or endDate, for example"
+        ));
+    }
+    (release > newest).then(|| format!("the adapter's release {release} is newer than commit {newest}, and is taken to act like it"))
+}
+
 impl Default for Setup {
     fn default() -> Self {
         Self::new(Overrides::default(), Config::default(), None)
-    }
-}
-
-impl Adapter {
-    /// The Deployment of this name, whose container runs with these flags.
-    pub fn new(namespace: String, name: String, flags: Flags) -> Self {
-        Self { namespace, name, flags }
-    }
-}
-
-impl fmt::Display for Adapter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Deployment {}/{}", self.namespace, self.name)
     }
 }
 

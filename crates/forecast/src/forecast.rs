@@ -8,7 +8,7 @@ use scaling_types::{Instant, hpa::HpaSpec};
 use serde::Serialize;
 
 use crate::{
-    Controller, InvalidHpa, Model, Obstacle, Range, Target, Timeline, WindowForecast,
+    Controller, InvalidHpa, Model, Obstacle, Quirks, Range, Target, Timeline, WindowForecast,
     simulation::simulate, windows::Judge,
 };
 
@@ -73,18 +73,37 @@ impl Forecast {
         model: &Model,
         range: Range,
     ) -> Result<Self, InvalidHpa> {
-        let controller = Controller::new(spec, model)?;
+        let mut forecast =
+            Self::with_quirks(spec, feeds, current, model, Quirks::default(), range)?;
+        forecast.end_at(range.to());
+        Ok(forecast)
+    }
+
+    /// Drops the steps after `end`.
+    pub fn end_at(&mut self, end: Instant) {
+        self.steps.retain(|step| step.at <= end);
+        self.steps.shrink_to_fit();
+    }
+
+    /// The same as [`Forecast::new`] for other releases. Its steps go on for a day past the range.
+    pub fn with_quirks(
+        spec: &HpaSpec,
+        feeds: &[Option<MetricTimeline<'_>>],
+        current: Option<i32>,
+        model: &Model,
+        quirks: Quirks,
+        range: Range,
+    ) -> Result<Self, InvalidHpa> {
+        let controller = Controller::with_quirks(spec, model, quirks)?;
         let wanted_at_start = feeds.iter().flatten().filter_map(|feed| {
             Some(controller.wanted(feed.target, feed.timeline.changes().next()?.1.ok()?))
         });
         let wanted_at_start = wanted_at_start.fold(0, i64::max);
         let start = current.unwrap_or_else(|| controller.steady(wanted_at_start)).max(0);
 
-        let mut steps = simulate(controller.clone(), feeds, model, range, start);
+        let steps = simulate(controller.clone(), feeds, model, quirks, range, start);
         let outcomes =
             Judge { controller: &controller, model, range, steps: &steps }.outcomes(feeds);
-        steps.retain(|step| step.at <= range.to());
-        steps.shrink_to_fit();
 
         let worst_of_highest =
             outcomes.iter().min_by_key(|it| (Reverse(it.wanted), it.reached.replicas));
@@ -94,7 +113,8 @@ impl Forecast {
             }
             None => {
                 let first = Step { at: range.from(), replicas: start };
-                let highest = steps.iter().min_by_key(|step| Reverse(step.replicas));
+                let in_range = steps.iter().take_while(|step| step.at <= range.to());
+                let highest = in_range.min_by_key(|step| Reverse(step.replicas));
                 peak_of_ramps(&controller, feeds, highest.copied().unwrap_or(first))
             }
         };

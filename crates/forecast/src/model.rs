@@ -2,7 +2,9 @@
 
 use std::num::NonZeroU16;
 
-/// The controller manager's flags, and whether the adapter nudges. The default is a stock cluster.
+/// The controller manager's flags, and whether the adapter nudges.
+///
+/// The default is a stock controller manager, and an adapter that has been given the right to nudge.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Model {
     /// `--horizontal-pod-autoscaler-tolerance`, which the adapter has a copy of.

@@ -1,6 +1,6 @@
 //! The adapter's own scaling, which closes the gap that the HPA's tolerance leaves.
 
-use crate::Target;
+use crate::{Quirks, Target};
 
 /// How often the adapter looks, in seconds.
 pub(crate) const PERIOD: i64 = 10;
@@ -15,12 +15,17 @@ pub(crate) struct Nudge {
 
 impl Nudge {
     /// Takes each schedule's target and full value.
-    pub fn new(schedules: impl Iterator<Item = (Target, i64)>) -> Self {
+    pub fn new(schedules: impl Iterator<Item = (Target, i64)>, quirks: Quirks) -> Self {
         let mut highest = Self::default();
         for (target, value) in schedules {
             let Target::Average(average) = target else { continue };
             // In whole units, which can round otherwise than the controller's thousandths.
-            let (value, per_replica) = (value as f64, average.units());
+            let units = average.units();
+            let per_replica = if quirks.nudge_truncates { units.trunc() } else { units };
+            if per_replica == 0.0 {
+                continue;
+            }
+            let value = value as f64;
             let replicas = (value / per_replica).ceil();
             if replicas > highest.replicas {
                 highest = Self { replicas, value, per_replica };

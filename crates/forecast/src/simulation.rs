@@ -7,7 +7,7 @@ use scaling_adapter::schedule::Change;
 use scaling_types::Instant;
 
 use crate::{
-    Controller, MetricTimeline, Model, Range, Scale, Step, Target,
+    Controller, MetricTimeline, Model, Quirks, Range, Scale, Step, Target,
     nudge::{self, Nudge},
 };
 
@@ -51,6 +51,7 @@ pub(crate) fn simulate(
     mut controller: Controller,
     metrics: &[Option<MetricTimeline<'_>>],
     model: &Model,
+    quirks: Quirks,
     range: Range,
     start: i32,
 ) -> Vec<Step> {
@@ -88,7 +89,10 @@ pub(crate) fn simulate(
             next_news = next_news.min(view.due - nudge_delay);
         }
         if has_news {
-            nudge = Nudge::new(live.iter().filter_map(|it| Some((it.target, it.seen?.full_value))));
+            nudge = Nudge::new(
+                live.iter().filter_map(|it| Some((it.target, it.seen?.full_value))),
+                quirks,
+            );
         }
         if let Some(count) = nudge.replicas(found, controller.max_replicas(), model.tolerance) {
             moved |= replicas.set(now + nudge_delay, count);

@@ -92,6 +92,30 @@ impl Timeline {
         &self.changes[later.saturating_sub(1)..]
     }
 
+    /// Whether a window's value or more is served for `length` on end, by it or by its neighbours.
+    pub(crate) fn holds(&self, window: &Window, length: TimeDelta) -> bool {
+        let start = window.span.start;
+        if window.span.end - start >= length {
+            return true;
+        }
+        let is_lower = |change: &Change| !change.value.is_ok_and(|value| value >= window.value);
+        let later = self.changes.partition_point(|change| change.at <= start);
+        let (before, after) = self.changes.split_at(later);
+        let is_near = |change: &&Change| (change.at - start).abs() <= length;
+        let held = before.iter().rev().take_while(|it| !is_lower(it));
+        // A stretch that reaches past either end of the timeline is taken to be long enough.
+        let from = match held.take_while(|it| it.at > self.range.from()).last() {
+            Some(first) => first.at,
+            None if before.last().is_some_and(is_lower) => start,
+            None => return true,
+        };
+        after
+            .iter()
+            .take_while(is_near)
+            .find(|it| is_lower(it))
+            .is_none_or(|end| end.at - from >= length)
+    }
+
     /// Whether the adapter has a value at any time in `span`.
     fn is_served_in(&self, span: Span) -> bool {
         let mut changes = self.since(span.start).iter().enumerate();

@@ -33,7 +33,7 @@ pub enum Obstacle {
     Behavior,
     /// Its target has no replicas, which switches it off.
     ScaledToZero,
-    /// The full value is gone again before the next sync.
+    /// The full value is gone again before the next sync, or can be before the next collection.
     BriefWindow,
     /// The count does not fit the controller's 32 bits.
     Overflow,
@@ -84,7 +84,14 @@ impl Judge<'_> {
         let lag = TimeDelta::seconds(feed.interval_seconds() + self.model.sync_seconds());
         let seen = |at: Instant| at.clamp(self.range.from(), self.range.horizon()) + lag;
         let (start, end) = (seen(window.span.start), seen(window.span.end));
-        let (position, mut reached) = self.best(start, end, wanted)?;
+        // A value that can fall between two collections counts only for what came before it.
+        let can_be_missed = !feed.timeline.holds(window, feed.interval);
+        let before = start - TimeDelta::seconds(self.model.sync_seconds());
+        let (position, mut reached) = if can_be_missed {
+            self.best(before, before, wanted)?
+        } else {
+            self.best(start, end, wanted)?
+        };
 
         // The nudge and the controller can undo each other during a ramp, so only the last rise counts.
         let goal = wanted.min(reached.replicas.into());
@@ -139,7 +146,9 @@ impl Judge<'_> {
             Obstacle::MaxReplicas
         } else if wanted > i32::MAX.into() {
             Obstacle::Overflow
-        } else if (window.span.end - window.span.start).num_seconds() < self.model.sync_seconds() {
+        } else if (window.span.end - window.span.start).num_seconds() < self.model.sync_seconds()
+            || !feed.timeline.holds(window, feed.interval)
+        {
             Obstacle::BriefWindow
         } else if self.controller.tolerates(feed.target, window.value, reached) {
             Obstacle::Tolerance

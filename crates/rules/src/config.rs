@@ -1,9 +1,10 @@
 //! The config file that both binaries take.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, num::NonZeroU32};
 
+use scaling_adapter::Release;
 use scaling_types::{
-    Overrides, null_as_default,
+    GoDuration, Overrides, Zone, null_as_default,
     text::{printable, quote},
 };
 use serde::Deserialize;
@@ -12,18 +13,43 @@ use crate::Rule;
 
 /// The contents of the `--config` file.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(from = "File")]
 pub struct Config {
     /// The adapter's settings, where they differ from its defaults.
-    #[serde(deserialize_with = "null_as_default")]
     pub adapter: Overrides,
     /// Whether the webhook adds the window to a schedule that has none.
     pub defaulting: bool,
     pub(crate) mode: Mode,
-    #[serde(deserialize_with = "null_as_default")]
     pub(crate) warn_only_namespaces: Vec<String>,
-    #[serde(deserialize_with = "null_as_default")]
     pub(crate) rules: BTreeMap<String, Level>,
+    release: Option<Release>,
+    nudge: Option<bool>,
+}
+
+/// The file as it is written. Its `adapter` section has more than the [`Overrides`].
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+struct File {
+    #[serde(deserialize_with = "null_as_default")]
+    adapter: AdapterSection,
+    defaulting: bool,
+    mode: Mode,
+    #[serde(deserialize_with = "null_as_default")]
+    warn_only_namespaces: Vec<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    rules: BTreeMap<String, Level>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct AdapterSection {
+    default_window: Option<GoDuration>,
+    ramp_steps: Option<NonZeroU32>,
+    default_time_zone: Option<Zone>,
+    tolerance: Option<f64>,
+    collection_interval: Option<GoDuration>,
+    version: Option<Release>,
+    nudge: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -46,10 +72,30 @@ pub(crate) enum Level {
 #[error("{0}")]
 pub struct ConfigError(String);
 
+impl From<File> for Config {
+    fn from(File { adapter, defaulting, mode, warn_only_namespaces, rules }: File) -> Self {
+        let overrides = Overrides {
+            default_window: adapter.default_window,
+            ramp_steps: adapter.ramp_steps,
+            default_time_zone: adapter.default_time_zone,
+            tolerance: adapter.tolerance,
+            collection_interval: adapter.collection_interval,
+        };
+        let (release, nudge) = (adapter.version, adapter.nudge);
+        Self { adapter: overrides, defaulting, mode, warn_only_namespaces, rules, release, nudge }
+    }
+}
+
 impl Default for Config {
     fn default() -> Self {
+        File::default().into()
+    }
+}
+
+impl Default for File {
+    fn default() -> Self {
         Self {
-            adapter: Overrides::default(),
+            adapter: AdapterSection::default(),
             defaulting: true,
             mode: Mode::Enforce,
             warn_only_namespaces: Vec::new(),
@@ -67,6 +113,16 @@ impl Config {
         let config = config.unwrap_or_default();
         config.validate().map_err(ConfigError)?;
         Ok(config)
+    }
+
+    /// `adapter.version`: the release that runs.
+    pub fn adapter_release(&self) -> Option<Release> {
+        self.release
+    }
+
+    /// `adapter.nudge`: whether the adapter may scale targets itself.
+    pub fn adapter_nudges(&self) -> Option<bool> {
+        self.nudge
     }
 
     fn validate(&self) -> Result<(), String> {

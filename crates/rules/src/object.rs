@@ -113,6 +113,13 @@ impl Object {
         self.errors.findings.iter().filter(|error| error.rule == &rule::SCHEMA_VIOLATION)
     }
 
+    /// The first reason for which kubectl or the API server would refuse the object's shape.
+    ///
+    /// Unlike [`Object::read_error`], this counts an unknown field, which leaves out what it was to hold.
+    pub fn refusal(&self) -> Option<&Finding> {
+        self.read_error().or(self.errors.findings.first())
+    }
+
     /// Every finding that depends on this object alone.
     pub fn check(&self, settings: &Settings) -> Vec<Finding> {
         let mut findings = match &self.spec {

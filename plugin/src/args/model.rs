@@ -2,14 +2,26 @@
 
 use std::num::NonZeroU16;
 
-use scaling_forecast::Model;
-use scaling_types::{GoDuration, Settings};
+use scaling_analysis::{
+    Clock, Setup,
+    forecast::{KubernetesVersion, Nudge, Options},
+};
+use scaling_forecast::{Model, Range};
+use scaling_types::GoDuration;
+
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// Model an adapter from before December 2024, whose ramps can end up to 10% short
+    /// Assume that the adapter may update scale, and so closes the gap that tolerance leaves
+    #[arg(long, overrides_with = "no_nudge")]
+    nudge: bool,
+    /// Assume that it does not, whatever the cluster or the config file says
     #[arg(long)]
     no_nudge: bool,
+    /// The version of Kubernetes; by default the cluster's, or 1.34 with files
+    #[arg(long, value_name = "VERSION")]
+    kubernetes_version: Option<KubernetesVersion>,
     /// How often the HPA controller syncs
     #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = period)]
     sync_period: NonZeroU16,
@@ -19,13 +31,22 @@ pub struct ModelArgs {
 }
 
 impl ModelArgs {
-    pub fn model(&self, settings: &Settings) -> Model {
-        Model {
-            tolerance: settings.tolerance,
+    /// These flags, and what `source` knows where they are silent.
+    pub fn options(&self, source: &Source, setup: &Setup, range: Range, clock: Clock) -> Options {
+        let flag = (self.nudge || self.no_nudge).then_some(self.nudge);
+        let nudge = Nudge::new(setup, flag, || source.scale_rights(setup));
+        let model = Model {
+            tolerance: setup.settings.tolerance,
             sync_period: self.sync_period,
             downscale_stabilization: self.downscale_stabilization,
-            nudge: !self.no_nudge,
+            nudge: nudge.is_on(),
+        };
+        let mut options = Options::new(range, clock, model);
+        options.nudge = nudge;
+        if let Some(version) = self.kubernetes_version.or_else(|| source.kubernetes_version()) {
+            options.kubernetes = version;
         }
+        options
     }
 }
 

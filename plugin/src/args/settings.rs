@@ -2,6 +2,7 @@
 
 use std::{num::NonZeroU32, path::PathBuf};
 
+use scaling_adapter::Release;
 use scaling_analysis::Setup;
 use scaling_rules::Config;
 use scaling_types::{GoDuration, Overrides, Zone};
@@ -26,6 +27,9 @@ pub struct SettingsArgs {
     /// The zone of an entry whose own is empty or unknown
     #[arg(long, value_name = "ZONE")]
     default_time_zone: Option<Zone>,
+    /// The adapter's release, such as v0.2.6; by default that of its image
+    #[arg(long, value_name = "RELEASE")]
+    adapter_version: Option<Release>,
     /// The config file that the webhook takes too
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -42,7 +46,8 @@ impl SettingsArgs {
         let Self { default_window, ramp_steps, default_time_zone, .. } = *self;
         let flags =
             Overrides { default_window, ramp_steps, default_time_zone, ..Overrides::default() };
-        let setup = Setup::new(flags, config, source.adapter()?);
+        let setup =
+            Setup::new(flags, config, source.installation()?).with_release(self.adapter_version);
         output::notes(setup.notes());
         Ok(setup)
     }

@@ -1,75 +1,103 @@
-//! Finds the adapter's Deployment, whose flags decide what a schedule yields.
+//! Finds the adapter's Deployment, whose flags decide what a schedule yields, and its APIServices.
 
-use scaling_adapter::Flags;
-use scaling_analysis::Adapter;
-use serde::Deserialize;
+use std::collections::BTreeSet;
+
+use scaling_analysis::adapter::{
+    Adapter, ApiService, Deployment, Installation, MetricsApi, NAME, Service,
+};
 use serde_json::Value;
 
 use crate::cluster::{ApiError, Cluster, escape};
 
-const NAME: &str = "kube-metrics-adapter";
-const API_SERVICE: &str =
-    "/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.custom.metrics.k8s.io";
+const API_SERVICES: &str = "/apis/apiregistration.k8s.io/v1/apiservices";
 const USUAL_NAMESPACE: &str = "kube-system";
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Container {
-    name: String,
-    image: String,
-    command: Vec<String>,
-    args: Vec<String>,
+/// An answer, or a refusal that is one too: forbidden, or not found.
+type Answered<T> = Result<Result<T, ApiError>, ApiError>;
+
+/// Only a cluster that fails is an error, because the adapter's defaults may be the wrong settings.
+pub fn find(cluster: &Cluster) -> Result<Installation, ApiError> {
+    let api_services = api_services(cluster)?;
+    let adapter = deployment(cluster, api_services.as_deref().unwrap_or_default())?;
+    Ok(Installation::new(adapter, api_services))
 }
 
-/// The adapter, or why it is not known. Only a cluster that fails is an error.
-///
-/// The namespace that serves custom metrics comes first, as any tenant can use the label.
-pub fn find(cluster: &Cluster) -> Result<Result<Adapter, String>, ApiError> {
-    let service = answered(cluster.get(API_SERVICE))?.unwrap_or(Value::Null);
-    let namespace =
-        escape(service["spec"]["service"]["namespace"].as_str().unwrap_or(USUAL_NAMESPACE));
-    let in_namespace = format!("/apis/apps/v1/namespaces/{namespace}/deployments");
-    let by_label = format!("labelSelector=application%3D{NAME}");
+/// The namespaces that serve metrics come first, because any tenant can use the name or the image.
+fn deployment(cluster: &Cluster, apis: &[ApiService]) -> Result<Result<Adapter, String>, ApiError> {
+    let serving: BTreeSet<_> =
+        apis.iter().filter_map(|it| Some(it.address.as_ref()?.0.as_str())).collect();
+    let usual = Some(USUAL_NAMESPACE).filter(|usual| !serving.contains(usual));
+    let searches =
+        [serving.into_iter().map(Some).collect(), Vec::from_iter(usual.map(Some)), vec![None]];
+
     let mut reason = "the adapter's Deployment was not found";
-    for path in [
-        format!("{in_namespace}?{by_label}"),
-        format!("{in_namespace}/{NAME}"),
-        format!("/apis/apps/v1/deployments?{by_label}"),
-    ] {
-        match answered(cluster.get(&path))? {
-            Ok(found) => {
-                match found["items"].as_array().map_or(std::slice::from_ref(&found), Vec::as_slice)
-                {
-                    [] => {}
-                    [deployment] => return Ok(Ok(read(deployment))),
-                    _ => reason = "several Deployments are labelled as the adapter",
+    for namespaces in searches {
+        let mut candidates = Vec::new();
+        for namespace in namespaces {
+            match candidates_in(cluster, namespace, apis)? {
+                Ok(found) => candidates.extend(found),
+                Err(error) if error.is_forbidden() => {
+                    reason = "you may not read the adapter's Deployment"
                 }
+                Err(_) => {}
             }
-            Err(error) if error.is_forbidden() => {
-                reason = "you may not read the adapter's Deployment"
-            }
-            Err(_) => {}
+        }
+        if let Some(chosen) = Deployment::choose(candidates, apis) {
+            return Ok(chosen);
         }
     }
     Ok(Err(reason.to_owned()))
 }
 
-fn read(deployment: &Value) -> Adapter {
-    let containers =
-        Vec::<Container>::deserialize(&deployment["spec"]["template"]["spec"]["containers"])
-            .unwrap_or_default();
-    let own = containers
-        .iter()
-        .find(|it| it.name.contains(NAME) || it.image.contains(NAME))
-        .or(containers.first());
-    let words = own.map(|it| [it.command.as_slice(), &it.args].concat()).unwrap_or_default();
-    let text = |field| deployment["metadata"][field].as_str().unwrap_or_default().to_owned();
-    Adapter::new(text("namespace"), text("name"), Flags::parse(&words))
+fn candidates_in(
+    cluster: &Cluster,
+    namespace: Option<&str>,
+    apis: &[ApiService],
+) -> Answered<Vec<Adapter>> {
+    let scope = namespace.map(|name| format!("namespaces/{}/", escape(name))).unwrap_or_default();
+    let path = format!("/apis/apps/v1/{scope}deployments");
+    let read = |json: &str| Ok(serde_json::from_str::<Deployment>(json)?.into_adapter(apis));
+    match answered(cluster.list(format!("{path}?"), read))? {
+        Ok((found, _)) => Ok(Ok(found.into_iter().flatten().collect())),
+        // A role may allow this one name alone.
+        Err(refusal) if namespace.is_some() => {
+            let named = answered(cluster.get::<Deployment>(&format!("{path}/{NAME}")))?;
+            Ok(named.map(|it| Vec::from_iter(it.into_adapter(apis))).map_err(|_| refusal))
+        }
+        Err(refusal) => Ok(Err(refusal)),
+    }
 }
 
-/// Sets apart "forbidden" and "not found", which are answers. After any other failure the adapter
-/// may well be there, and its defaults would be the wrong settings.
-fn answered(result: Result<Value, ApiError>) -> Result<Result<Value, ApiError>, ApiError> {
+/// Those of the two metrics APIs with their Services, unless the user may not read them.
+fn api_services(cluster: &Cluster) -> Result<Option<Vec<ApiService>>, ApiError> {
+    let read = |json: &str| Ok(ApiService::read(&serde_json::from_str(json)?));
+    let mut found: Vec<_> = match answered(cluster.list(format!("{API_SERVICES}?"), read))? {
+        Ok((all, _)) => all.into_iter().flatten().collect(),
+        Err(_) => {
+            let mut found = Vec::new();
+            for api in MetricsApi::ALL {
+                match answered(cluster.get::<Value>(&format!("{API_SERVICES}/v1beta1.{api}")))? {
+                    Ok(object) => found.extend(ApiService::read(&object)),
+                    Err(error) if error.is_forbidden() => return Ok(None),
+                    Err(_) => {}
+                }
+            }
+            found
+        }
+    };
+    for ApiService { address, service, .. } in &mut found {
+        let Some((namespace, name)) = address else { continue };
+        let path = format!("/api/v1/namespaces/{}/services/{}", escape(namespace), escape(name));
+        *service = match answered(cluster.get::<Value>(&path))? {
+            Ok(object) => Service::read(&object),
+            Err(error) if error.is_not_found() => Service::Missing,
+            Err(_) => Service::Unknown,
+        };
+    }
+    Ok(Some(found))
+}
+
+fn answered<T>(result: Result<T, ApiError>) -> Answered<T> {
     match result {
         Err(error) if !error.is_forbidden() && !error.is_not_found() => Err(error),
         answer => Ok(answer),

@@ -66,8 +66,19 @@ impl Lists {
         filter: Filter<'_>,
         keep: impl Fn(Stored<'_>) -> T,
     ) -> Result<Listing<T>, ApiError> {
-        let mut listed = self.list_in(self.namespace(), kind, filter, &keep);
-        if self.all_namespaces
+        self.list_in_scope(self.namespace(), kind, filter, keep)
+    }
+
+    /// The same in another namespace than that of the command, or in all.
+    pub fn list_in_scope<T>(
+        &self,
+        namespace: Option<&str>,
+        kind: Kind,
+        filter: Filter<'_>,
+        keep: impl Fn(Stored<'_>) -> T,
+    ) -> Result<Listing<T>, ApiError> {
+        let mut listed = self.list_in(namespace, kind, filter, &keep);
+        if namespace.is_none()
             && kind.is_namespaced()
             && listed.as_ref().is_err_and(ApiError::is_forbidden)
         {

@@ -1,9 +1,11 @@
 //! Fills a snapshot, from manifests or from the cluster.
 
-pub mod adapter;
+mod adapter;
 mod answers;
+mod doctor;
 pub mod evidence;
 pub mod files;
+mod forecast;
 mod lists;
 mod mirror;
 pub mod prometheus;
@@ -12,12 +14,13 @@ mod served;
 
 use chrono::{SubsecRound, Utc};
 use scaling_analysis::{
-    Adapter, Snapshot,
+    Snapshot,
+    adapter::Installation,
     snapshot::{Coverage, Selection, SnapshotOf, Summarize},
 };
 use scaling_types::{Instant, Kind};
 
-pub use self::mirror::Mirror;
+pub use self::{doctor::Examiner, mirror::Mirror};
 use self::{files::Files, lists::Lists};
 use crate::{cluster::Cluster, error::Result, output};
 
@@ -41,8 +44,8 @@ impl Source {
         Self::Cluster(Box::new(Lists { cluster, all_namespaces }))
     }
 
-    /// The running adapter or why it is not known, if there is a cluster to look in.
-    pub fn adapter(&self) -> Result<Option<std::result::Result<Adapter, String>>> {
+    /// The adapter and its APIServices, if there is a cluster to look in.
+    pub fn installation(&self) -> Result<Option<Installation>> {
         Ok(self.client().map(adapter::find).transpose()?)
     }
 

@@ -1,9 +1,10 @@
 //! Names for what limits an HPA, and what to do about it.
 
-use scaling_forecast::{Forecast, Model, Obstacle, WindowForecast};
+use scaling_forecast::{Forecast, Obstacle, Target, WindowForecast};
 use scaling_types::{hpa::HpaSpec, text::quote};
 
-use crate::rough;
+use super::{Nudge, Options};
+use crate::{metrics::ScheduleMetric, rough};
 
 /// The name of an obstacle in JSON and in tables.
 pub fn obstacle_name(obstacle: Obstacle) -> &'static str {
@@ -18,7 +19,12 @@ pub fn obstacle_name(obstacle: Obstacle) -> &'static str {
 }
 
 /// One fix for each kind of shortfall, fit for the window that wants most.
-pub(super) fn fixes(spec: &HpaSpec, forecast: &Forecast, model: &Model) -> Vec<String> {
+pub(super) fn fixes(
+    spec: &HpaSpec,
+    forecast: &Forecast,
+    metrics: &[ScheduleMetric<'_>],
+    options: Options,
+) -> Vec<String> {
     let windows = || forecast.outcomes.iter();
     let limited_by = |obstacle| {
         windows().filter(|window| window.obstacle == Some(obstacle)).max_by_key(|it| it.wanted)
@@ -39,11 +45,9 @@ pub(super) fn fixes(spec: &HpaSpec, forecast: &Forecast, model: &Model) -> Vec<S
         wanted
             .filter(|&it| it > max)
             .map(|wanted| format!("raise maxReplicas from {max} to {wanted}")),
-        limited_by(Obstacle::Tolerance).map(|window| tolerance(window, model)),
+        limited_by(Obstacle::Tolerance).map(|window| tolerance(window, spec, metrics, options)),
         limited_by(Obstacle::Behavior).map(|_| pace(spec).to_owned()),
-        limited_by(Obstacle::BriefWindow).map(|_| {
-            "make the window longer; its full value is gone before the next sync".to_owned()
-        }),
+        limited_by(Obstacle::BriefWindow).map(|window| brief_window(window, metrics)),
         windows().find(|it| it.wanted > i32::MAX.into()).map(|window| {
             format!("lower the value; {} replicas overflow the controller's count", window.wanted)
         }),
@@ -64,15 +68,42 @@ fn delay(forecast: &WindowForecast) -> chrono::TimeDelta {
     forecast.reached.at - forecast.window.span.start
 }
 
-fn tolerance(window: &WindowForecast, model: &Model) -> String {
-    let alternative = match model.nudge {
-        true => "raise the schedule's value",
-        false => "use an adapter from December 2024 or later",
+fn brief_window(it: &WindowForecast, metrics: &[ScheduleMetric<'_>]) -> String {
+    let length = it.window.span.end - it.window.span.start;
+    match metrics.get(it.feed).map(|metric| metric.interval).filter(|&interval| interval > length) {
+        Some(interval) => format!(
+            "make the window at least {0} long, or collect it more often; the adapter reads it every {0} and can miss it",
+            rough(interval)
+        ),
+        None => "make the window longer; its full value is gone before the next sync".to_owned(),
+    }
+}
+
+fn tolerance(
+    it: &WindowForecast,
+    spec: &HpaSpec,
+    metrics: &[ScheduleMetric<'_>],
+    options: Options,
+) -> String {
+    let (reached, wanted, value) = (it.reached.replicas, it.wanted, it.window.value);
+    let tolerance = options.model.tolerance;
+    // The adapter's own test, which a ratio of exactly 1.1 fails in floating point.
+    let nudge_would_help = matches!(metrics.get(it.feed).map(|it| &it.target), Some(Ok(Target::Average(per_pod)))
+        if (1.0 - value as f64 / (per_pod.units() * f64::from(reached))).abs() <= tolerance);
+    let nudge = match options.nudge {
+        _ if !nudge_would_help => None,
+        Nudge::TooOld => Some("run adapter v0.2.7 or later with the component adapter-nudge"),
+        nudge if nudge.applies_to(&spec.scale_target_ref) => Some("run adapter v0.2.7 or later"),
+        _ => Some("let the adapter nudge, with the component adapter-nudge"),
     };
-    let (reached, wanted) = (window.reached.replicas, window.wanted);
-    format!(
-        "{reached} of {wanted} is within tolerance; lower behavior.scaleUp.tolerance, or {alternative}"
-    )
+    let own =
+        options.kubernetes.has_own_tolerance().then_some("set behavior.scaleUp.tolerance to 0");
+    // No count below the one wanted now is within tolerance of this value.
+    let enough = value.saturating_add((value as f64 * tolerance).ceil() as i64);
+    let margin =
+        format!("raise the entry's value from {value} to {enough} to get at least {wanted}");
+    let remedies: Vec<_> = nudge.into_iter().chain(own).chain([margin.as_str()]).collect();
+    format!("{reached} of {wanted} is within tolerance; {}", remedies.join(", or "))
 }
 
 fn pace(spec: &HpaSpec) -> &'static str {

@@ -1,21 +1,26 @@
 //! The JSON of a forecast report.
 
+use scaling_adapter::Release;
 use scaling_forecast::{Obstacle, Step};
-use scaling_types::{Instant, Kind, Settings};
+use scaling_types::{Instant, Kind, Settings, rfc3339};
 use serde::{Serialize, Serializer};
 
-use super::{HpaForecast, Report, obstacle_name};
+use super::{Descent, HpaForecast, Problem, Report, obstacle_name};
 use crate::json::Each;
 
 #[derive(Serialize)]
-struct ReportJson<Items> {
+#[serde(rename_all = "camelCase")]
+struct ReportJson<'a, Items> {
     from: Instant,
     to: Instant,
     settings: Settings,
     nudge: bool,
+    nudge_reason: String,
+    adapter_version: Option<Release>,
     items: Items,
     /// The most pods of all items together.
     total: Option<Total>,
+    unchecked: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -26,8 +31,10 @@ struct Item<'a> {
     passes: bool,
     starts_from: &'static str,
     peak: Option<Reach>,
-    problems: &'a [String],
+    problems: &'a [Problem],
     fixes: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    remarks: &'a [String],
     windows: Vec<Window<'a>>,
     steps: &'a [Step],
 }
@@ -35,6 +42,7 @@ struct Item<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Reach {
+    #[serde(serialize_with = "rfc3339::serialize")]
     at: Instant,
     wanted: i64,
     replicas: i32,
@@ -48,11 +56,14 @@ struct Reach {
 struct Window<'a> {
     kind: Kind,
     schedule: &'a str,
+    #[serde(serialize_with = "rfc3339::serialize")]
     start: Instant,
+    #[serde(serialize_with = "rfc3339::serialize")]
     end: Instant,
     #[serde(flatten)]
     reach: Reach,
     late: bool,
+    down: Option<Descent>,
 }
 
 #[derive(Serialize)]
@@ -67,9 +78,12 @@ impl Serialize for Report<'_> {
             from: self.options.range.from(),
             to: self.options.range.to(),
             settings: self.settings,
-            nudge: self.options.model.nudge,
+            nudge: self.options.nudge.is_on(),
+            nudge_reason: self.options.nudge.to_string(),
+            adapter_version: self.release,
             items: Each(|| self.items.iter().map(item)),
             total: self.peak_total().map(|(at, replicas)| Total { at, replicas }),
+            unchecked: &self.unchecked,
         };
         json.serialize(serializer)
     }
@@ -77,29 +91,36 @@ impl Serialize for Report<'_> {
 
 fn item<'a>(hpa: &'a HpaForecast<'a>) -> Item<'a> {
     let forecast = hpa.forecast.as_ref();
-    let windows = hpa.windows().map(|(schedule, it)| Window {
+    let windows = hpa.windows().zip(hpa.descents()).map(|((schedule, it), down)| Window {
         kind: schedule.kind,
         schedule: &schedule.name,
         start: it.window.span.start,
         end: it.window.span.end,
-        reach: Reach::new(it.wanted, it.reached, it.obstacle),
+        reach: Reach::new(hpa, it.wanted, it.reached, it.obstacle),
         late: it.slow,
+        down,
     });
     Item {
         namespace: hpa.id.namespace.as_deref(),
         name: &hpa.id.name,
         passes: hpa.passes(),
         starts_from: if hpa.current.is_some() { "currentReplicas" } else { "steadyState" },
-        peak: forecast.map(|it| Reach::new(it.peak.wanted, it.peak.reached, it.peak.obstacle)),
+        peak: forecast.map(|it| Reach::new(hpa, it.peak.wanted, it.peak.reached, it.peak.obstacle)),
         problems: &hpa.problems,
         fixes: &hpa.fixes,
+        remarks: &hpa.remarks,
         windows: windows.collect(),
         steps: forecast.map_or(&[], |forecast| &forecast.steps),
     }
 }
 
 impl Reach {
-    fn new(wanted: i64, Step { at, replicas }: Step, obstacle: Option<Obstacle>) -> Self {
+    fn new(
+        hpa: &HpaForecast<'_>,
+        wanted: i64,
+        Step { at, replicas }: Step,
+        obstacle: Option<Obstacle>,
+    ) -> Self {
         use Obstacle::{Behavior, MaxReplicas, Tolerance};
         let limit = obstacle.filter(|it| matches!(it, MaxReplicas | Tolerance | Behavior));
         Self {
@@ -107,7 +128,7 @@ impl Reach {
             wanted,
             replicas,
             limited_by: limit.map(obstacle_name),
-            shortfall: obstacle.map(obstacle_name),
+            shortfall: hpa.shortfall(wanted, replicas, obstacle),
         }
     }
 }

@@ -36,11 +36,11 @@ pub(super) struct Found<'a> {
     pub first_error: Option<Box<Finding>>,
 }
 
-/// A schedule, or why it is not there.
-pub(super) type Lookup<'a> = std::result::Result<Rc<Found<'a>>, String>;
+/// A schedule, or why it is not there and what to do about that.
+pub(super) type Lookup<'a> = std::result::Result<Rc<Found<'a>>, (String, &'static str)>;
 
 impl<'a, 'setup> Timelines<'a, 'setup> {
-    /// Also notes the schedules that crash the adapter, and the used ones that have errors.
+    /// Also notes the schedules that have errors.
     pub fn new(
         snapshot: &'a Snapshot,
         hpas: &[(&ObjectId, &Hpa)],
@@ -53,10 +53,7 @@ impl<'a, 'setup> Timelines<'a, 'setup> {
             *uses.entry(id).or_default() += 1;
         }
         let (mut used, mut with_errors) = (HashMap::new(), Vec::new());
-        for (id, object) in snapshot.schedules.by_kind().filter(|_| !hpas.is_empty()) {
-            if schedules::parse(object, &setup.settings).is_ok_and(|it| it.crash().is_some()) {
-                notes.add(format!("{id} crashes the adapter, which then serves no HPA at all"));
-            }
+        for (id, object) in snapshot.schedules.by_kind() {
             let Some(&uses_left) = uses.get(id) else { continue };
             let first_error = schedules::first_error(object, setup).map(Box::new);
             with_errors.extend(first_error.is_some().then_some(id));
@@ -87,14 +84,17 @@ impl<'a, 'setup> Timelines<'a, 'setup> {
         Ok(Ok(found))
     }
 
-    fn why_absent(&self, id: &ObjectId) -> String {
+    fn why_absent(&self, id: &ObjectId) -> (String, &'static str) {
+        const CREATE: &str = "create the schedule, or correct the metric's describedObject";
         let (kind, name) = (id.kind, quote(&id.name));
         match &id.namespace {
             _ if *self.coverage.access(kind) == Access::Forbidden => {
-                format!("you may not read {kind} {name}")
+                (format!("you may not read {kind} {name}"), "ask for the right to list it")
             }
-            Some(namespace) => format!("{kind} {name} is missing from namespace {namespace}"),
-            None => format!("{kind} {name} is missing"),
+            Some(namespace) => {
+                (format!("{kind} {name} is missing from namespace {namespace}"), CREATE)
+            }
+            None => (format!("{kind} {name} is missing"), CREATE),
         }
     }
 }

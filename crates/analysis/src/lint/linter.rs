@@ -70,7 +70,7 @@ impl<'a> Linter<'a> {
         locator: &mut Locator<'_>,
     ) -> Vec<Entry> {
         let mut findings = object.check(&self.setup.settings);
-        if object.flaw().is_none() {
+        if object.read_error().is_none() {
             findings.extend(surroundings.check_hpa(object));
         }
         findings.extend(promql::check(object));

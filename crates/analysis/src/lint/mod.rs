@@ -89,7 +89,7 @@ fn surroundings(coverage: &Coverage, setup: &Setup) -> Surroundings {
     };
     let mut surroundings = Surroundings::default();
     surroundings.complete_kinds = Kind::SCHEDULES.into_iter().filter(is_complete).collect();
-    surroundings.flags = setup.adapter.as_ref().ok().map(|adapter| adapter.flags.clone());
+    surroundings.flags = setup.adapter().map(|adapter| adapter.flags.clone());
     surroundings
 }
 
@@ -112,7 +112,9 @@ fn notes(coverage: &Coverage, setup: &Setup) -> Notes {
         Kind::SCHEDULES.into_iter().filter(|&it| *coverage.access(it) == Access::NotInstalled);
     let mut notes: Notes = coverage.gaps_in_lists().collect();
     notes.extend(absent.map(|kind| format!("this cluster has no {kind} CRD")));
-    if let Some(reason) = setup.adapter.as_ref().err().filter(|_| coverage.is_cluster()) {
+    if let Some(reason) =
+        setup.installation.adapter.as_ref().err().filter(|_| coverage.is_cluster())
+    {
         notes.add(format!(
             "{reason}, so its defaults are assumed and its collectors are not checked"
         ));

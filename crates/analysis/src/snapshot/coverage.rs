@@ -6,7 +6,13 @@ use scaling_rules::Severity;
 use scaling_types::Kind;
 
 use super::{Name, Selection, Skipped};
-use crate::error::{Error, Result};
+use crate::{
+    Bystander,
+    error::{Error, Result},
+};
+
+const NO_CRDS: &str = "this cluster has no ScalingSchedule CRDs; install those of \
+                       kube-metrics-adapter, or choose another --context";
 
 /// How much of what was asked for a snapshot holds.
 #[derive(Debug, Clone)]
@@ -17,6 +23,10 @@ pub struct Coverage {
     /// Why the objects of a kind no longer follow the cluster.
     outdated: BTreeMap<Kind, String>,
     pub(crate) skipped: Vec<Skipped>,
+    /// The objects that were left out, and may still bear on the others.
+    pub(crate) bystanders: Vec<Bystander>,
+    /// What else could not be looked at.
+    unchecked: Vec<String>,
 }
 
 /// What came of listing one kind in a cluster.
@@ -42,6 +52,8 @@ impl Coverage {
             access: BTreeMap::new(),
             outdated: BTreeMap::new(),
             skipped: Vec::new(),
+            bystanders: Vec::new(),
+            unchecked: Vec::new(),
         }
     }
 
@@ -69,6 +81,21 @@ impl Coverage {
     /// Records that changes to a kind are being missed, until it is listed again.
     pub fn outdated(&mut self, kind: Kind, reason: String) {
         self.outdated.insert(kind, reason);
+    }
+
+    /// Adds objects from outside the selection.
+    pub fn add_bystanders(&mut self, bystanders: impl IntoIterator<Item = Bystander>) {
+        self.bystanders.extend(bystanders);
+    }
+
+    /// Records that something which bears on a forecast could not be looked at.
+    pub fn add_unchecked(&mut self, what: String) {
+        self.unchecked.push(what);
+    }
+
+    /// All that [`add_unchecked`](Self::add_unchecked) was told.
+    pub fn unchecked(&self) -> &[String] {
+        &self.unchecked
     }
 
     /// What came of listing a kind. Files hold all that they hold.
@@ -124,11 +151,14 @@ impl Coverage {
                 "you may not list schedules here; choose a namespace of yours with -n, or ask for \
                  the right to list scalingschedules.zalando.org"
             }
-            (true, false) => {
-                "this cluster has no ScalingSchedule CRDs; install those of kube-metrics-adapter, \
-                 or choose another --context"
-            }
+            (true, false) => NO_CRDS,
         }))
+    }
+
+    /// Fails for a cluster that cannot hold any schedule.
+    pub fn require_crds(&self) -> Result<()> {
+        let is_absent = |kind| *self.access(kind) == Access::NotInstalled;
+        if Kind::SCHEDULES.into_iter().all(is_absent) { Err(Error::new(NO_CRDS)) } else { Ok(()) }
     }
 
     /// The error for a name that no object has. `noun` is what was looked for.

@@ -6,7 +6,7 @@ use scaling_manifest::{Address, Locator, Manifest, Place, Unreadable, Unreadable
 use scaling_rules::{FieldPath, Finding, Object};
 
 use super::{Coverage, Hpa, Selection, Snapshot, Summarize};
-use crate::ObjectId;
+use crate::{Bystander, ObjectId};
 
 /// A file of manifests.
 #[derive(Debug)]
@@ -79,7 +79,9 @@ impl<S, H> Snapshot<S, H> {
         };
         let ours = |read: Result<Manifest, Unreadable>| match read {
             Ok(mut manifest) => {
-                let Some(id) = select(&mut manifest, selection, namespace) else { return };
+                let Some(id) = select(&mut manifest, selection, namespace) else {
+                    return snapshot.coverage.add_bystanders(Bystander::of(&manifest.object));
+                };
                 let Manifest { object, address, .. } = manifest;
                 let position =
                     Some(Position { file: &file, address: &address, locator: &mut locator });

@@ -9,7 +9,7 @@ use scaling_rules::Object;
 use scaling_types::{Instant, Settings, Zone};
 
 use crate::{
-    ObjectId,
+    Clock, ObjectId,
     error::{Error, Result},
     schedules,
 };
@@ -25,6 +25,8 @@ pub struct ScheduleTimeline<'a> {
     pub(crate) timeline: std::result::Result<Timeline, String>,
     /// The zones of its repeating entries.
     zones: Vec<Zone>,
+    /// The end of its last one-time entry before the range, and the start of its first after it.
+    nearest: [Option<Instant>; 2],
 }
 
 /// A zone's clocks go forward or back.
@@ -48,7 +50,15 @@ impl<'a> ScheduleTimeline<'a> {
     ) -> Result<Self> {
         let schedule = match schedules::parse(object, settings) {
             Ok(schedule) => schedule,
-            Err(reason) => return Ok(Self { id, range, timeline: Err(reason), zones: Vec::new() }),
+            Err(reason) => {
+                return Ok(Self {
+                    id,
+                    range,
+                    timeline: Err(reason),
+                    zones: Vec::new(),
+                    nearest: [None; 2],
+                });
+            }
         };
         let timeline = Timeline::new(&schedule, settings, range)
             .map_err(|error| Error::new(format!("{id}: {error}; choose a shorter range")))?;
@@ -56,7 +66,33 @@ impl<'a> ScheduleTimeline<'a> {
             Timing::Weekly(weekly) => Some(weekly.zone),
             Timing::Once { .. } | Timing::Never | Timing::Broken(_) => None,
         });
-        Ok(Self { id, range, timeline: Ok(timeline), zones: zones.collect() })
+        let once = schedule
+            .entries()
+            .iter()
+            .filter(|it| matches!(it.timing, Timing::Once { .. }) && it.value > 0);
+        let spans = once.filter_map(|entry| entry.span_at(range.from()).ok()?);
+        let last = spans.clone().map(|span| span.end).filter(|&end| end <= range.from()).max();
+        let next = spans.map(|span| span.start).filter(|&start| start > range.to()).min();
+        Ok(Self {
+            id,
+            range,
+            timeline: Ok(timeline),
+            zones: zones.collect(),
+            nearest: [last, next],
+        })
+    }
+
+    /// For a range without windows: when its dated entries next start, or that they are all over.
+    pub(crate) fn why_idle(&self, clock: Clock) -> Option<String> {
+        let title = self.title();
+        match self.nearest {
+            _ if !self.zones.is_empty() || !self.windows().is_empty() => None,
+            [_, Some(next)] => Some(format!("{title} next starts on {}", clock.show(next))),
+            [Some(last), None] => {
+                Some(format!("{title} has expired: its last entry ended on {}", clock.show(last)))
+            }
+            [None, None] => None,
+        }
     }
 
     /// Such as `ScalingSchedule shop/sale`.

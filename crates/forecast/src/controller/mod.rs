@@ -10,7 +10,7 @@ use scaling_types::hpa::{HpaSpec, ScalingRules};
 
 pub use self::target::Target;
 use self::{pace::Pace, stabilizer::Stabilizer, target::Tolerance};
-use crate::Model;
+use crate::{Model, Quirks};
 
 /// The controller's rules for one HPA, and what it remembers of it.
 #[derive(Debug, Clone)]
@@ -59,6 +59,14 @@ impl Scale {
 impl Controller {
     /// A controller that has not yet seen this HPA.
     pub fn new(spec: &HpaSpec, model: &Model) -> Result<Self, InvalidHpa> {
+        Self::with_quirks(spec, model, Quirks::default())
+    }
+
+    pub(crate) fn with_quirks(
+        spec: &HpaSpec,
+        model: &Model,
+        quirks: Quirks,
+    ) -> Result<Self, InvalidHpa> {
         let (min, max) = (spec.min_replicas.unwrap_or(1), spec.max_replicas);
         if min < 0 || max < min.max(1) {
             return Err(InvalidHpa::Bounds);
@@ -68,6 +76,7 @@ impl Controller {
         let down = behavior.and_then(|behavior| behavior.scale_down.as_ref());
         let tolerance = |rules: Option<&ScalingRules>| match rules.and_then(|rules| rules.tolerance)
         {
+            Some(_) if quirks.drops_own_tolerance => Ok(model.tolerance),
             Some(own) if own.milli() < 0 => Err(InvalidHpa::Tolerance),
             Some(own) => Ok(own.units()),
             None => Ok(model.tolerance),
@@ -75,7 +84,11 @@ impl Controller {
         Ok(Self {
             min,
             max,
-            tolerance: Tolerance { up: tolerance(up)?, down: tolerance(down)? },
+            tolerance: Tolerance {
+                up: tolerance(up)?,
+                down: tolerance(down)?,
+                by_distance: quirks.tolerance_by_distance,
+            },
             stabilizer: Stabilizer::new(up, down, model.downscale_stabilization)?,
             pace: behavior.map(Pace::new).transpose()?,
             aim: None,

@@ -21,10 +21,15 @@ pub enum Target {
 pub(crate) struct Tolerance {
     pub down: f64,
     pub up: f64,
+    /// See [`Quirks::tolerance_by_distance`](crate::Quirks::tolerance_by_distance).
+    pub by_distance: bool,
 }
 
 impl Tolerance {
     fn contains(self, ratio: f64) -> bool {
+        if self.by_distance {
+            return (1.0 - ratio).abs() <= self.up;
+        }
         (1.0 - self.down..=1.0 + self.up).contains(&ratio)
     }
 }

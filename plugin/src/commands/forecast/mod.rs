@@ -3,10 +3,9 @@
 mod text;
 
 use scaling_analysis::{
-    forecast::{self, Options},
-    snapshot::{Name, Selection, Wanted, Whole},
+    forecast,
+    snapshot::{Name, Selection, Wanted},
 };
-use scaling_types::text::plural;
 
 use crate::{
     args::{Kubectl, ModelArgs, RangeArgs, SettingsArgs, SourceArgs, ZoneArgs},
@@ -18,7 +17,7 @@ const EXAMPLES: &str = "Examples:
   kubectl scaling forecast -A
   kubectl scaling forecast cart --from '2027-11-25 22:00' --to +6h --tz Europe/Berlin
   kubectl scaling forecast -f manifests/ --from 2027-11-25 --to 2027-11-28 --check
-  kubectl scaling forecast --no-nudge -o json";
+  kubectl scaling forecast --nudge -o json";
 
 /// Predict the replicas that schedules will bring about, and what limits them
 #[derive(clap::Args)]
@@ -36,7 +35,7 @@ pub struct Args {
     range: RangeArgs,
     #[command(flatten)]
     zone: ZoneArgs,
-    /// Exit 1 if an HPA never reaches what a window wants, or its schedule is missing or broken
+    /// Exit 1 if an HPA never reaches what a window wants, or has a problem
     #[arg(long)]
     check: bool,
     #[command(flatten)]
@@ -50,10 +49,9 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let range = args.range.range(clock)?;
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
-    let options = Options::new(range, clock, args.model.model(&setup.settings));
-    let mut snapshot =
-        source.read(Selection::new(Wanted::Related, kubectl.subject(&args.names)), &Whole)?;
-    source.ask_replicas(forecast::scale_targets(&snapshot, options), &mut snapshot.answers);
+    let options = args.model.options(&source, &setup, range, clock);
+    let selection = Selection::new(Wanted::Related, kubectl.subject(&args.names));
+    let snapshot = source.read_for_forecast(selection, options)?;
     let report = output::working("playing the HPAs forward", || {
         forecast::report(&snapshot, &setup, &args.names, options)
     })?;
@@ -66,12 +64,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
             output::json(&report)
         }
     };
-    let failing = if args.check { report.failing() } else { 0 };
-    if failing > 0 {
-        output::note(format!(
-            "the check fails for {failing} of {}",
-            plural(report.items.len(), "HPA")
-        ));
-    }
-    Exit::failed_if(failing > 0 || snapshot.coverage.lacks_documents()).after(printed)
+    let failure = if args.check { report.check()? } else { None };
+    output::notes(&failure);
+    Exit::failed_if(failure.is_some() || snapshot.coverage.lacks_documents()).after(printed)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use scaling_analysis::{
     Clock, ObjectId,
-    forecast::{HpaForecast, Options, Report, obstacle_name},
+    forecast::{Descent, HpaForecast, Options, Report},
 };
 use scaling_forecast::WindowForecast;
 use scaling_types::text::{plural, printable};
@@ -16,12 +16,15 @@ use crate::output::{Table, chart, plot::Plot, windows::time_on};
 
 pub const LOWER_BOUND: &str =
     "This is what schedules alone bring about; other metrics can only add to it.";
+const NOT_PODS: &str =
+    "These are replicas requested. `kubectl scaling ready` says when their pods are Ready.";
 const MAX_ROWS: usize = 12;
 
 /// The first of an entry's windows that fare alike, and how many they are.
 struct Row<'a> {
     schedule: &'a ObjectId,
     first: &'a WindowForecast,
+    descent: Option<Descent>,
     count: usize,
 }
 
@@ -36,9 +39,12 @@ pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         if hpa.forecast.is_some() {
             list_windows(out, hpa, clock)?;
         }
-        for (label, lines) in [("Problem", &hpa.problems), ("Fix", &hpa.fixes)] {
-            lines.iter().try_for_each(|line| writeln!(out, "{label}: {}", printable(line)))?;
+        for problem in &hpa.problems {
+            writeln!(out, "Problem: {}", printable(&problem.message))?;
         }
+        let mut fixes: Vec<_> = hpa.problems.iter().map(|it| &it.fix).chain(&hpa.fixes).collect();
+        fixes.dedup();
+        fixes.iter().try_for_each(|fix| writeln!(out, "Fix: {}", printable(fix)))?;
     }
 
     if let Some((at, pods)) = report.peak_total() {
@@ -46,7 +52,7 @@ pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         let steps = report.total.iter().map(|&(at, pods)| (at, Some(pods))).collect();
         chart::write(out, &Plot { range, zone: clock.zone, steps, marks: Vec::new() })?;
     }
-    writeln!(out, "\n{LOWER_BOUND}")
+    writeln!(out, "\n{LOWER_BOUND}\n{NOT_PODS}")
 }
 
 fn heading(hpa: &HpaForecast<'_>) -> String {
@@ -60,7 +66,13 @@ fn heading(hpa: &HpaForecast<'_>) -> String {
 fn list_windows(out: &mut dyn Write, hpa: &HpaForecast<'_>, clock: Clock) -> io::Result<()> {
     let mut rows = rows(hpa);
     if rows.is_empty() {
-        return writeln!(out, "No window in this range.");
+        let none = if hpa.problems.is_empty() {
+            "No window in this range."
+        } else {
+            "No window reaches this HPA."
+        };
+        writeln!(out, "{none}")?;
+        return hpa.remarks.iter().try_for_each(|remark| writeln!(out, "{}.", printable(remark)));
     }
     // Shortfalls are the last to be left out.
     rows.sort_by_key(|row| row.first.obstacle.is_none());
@@ -68,8 +80,8 @@ fn list_windows(out: &mut dyn Write, hpa: &HpaForecast<'_>, clock: Clock) -> io:
     rows.sort_by_key(|row| row.first.window.span.start);
 
     let mut table = Table::default();
-    table.row(["WINDOW", "SCHEDULE", "WANTED", "REACHED", "AT", "LIMITED BY"]);
-    for Row { schedule, first, count } in rows {
+    table.row(["WINDOW", "SCHEDULE", "WANTED", "REQUESTED", "AT", "LIMITED BY", "DOWN AGAIN"]);
+    for Row { schedule, first, descent, count } in rows {
         let start = clock.zone.wall_time(first.window.span.start);
         let repeats = if count > 1 { format!(" ({count}×)") } else { String::new() };
         let late = if first.slow { "(late)" } else { "-" };
@@ -79,7 +91,13 @@ fn list_windows(out: &mut dyn Write, hpa: &HpaForecast<'_>, clock: Clock) -> io:
             first.wanted.to_string(),
             first.reached.replicas.to_string(),
             time_on(start.date(), first.reached.at, clock.zone),
-            first.obstacle.map_or(late, obstacle_name).to_owned(),
+            hpa.shortfall(first.wanted, first.reached.replicas, first.obstacle)
+                .unwrap_or(late)
+                .to_owned(),
+            descent.map_or("-".to_owned(), |it| {
+                let cause = if it.slowed_by_behavior { ", slowed by behavior" } else { "" };
+                format!("to {} at {}{cause}", it.replicas, time_on(start.date(), it.at, clock.zone))
+            }),
         ]);
     }
     table.write(out)?;
@@ -91,13 +109,13 @@ fn list_windows(out: &mut dyn Write, hpa: &HpaForecast<'_>, clock: Clock) -> io:
 
 fn rows<'a>(hpa: &'a HpaForecast<'_>) -> Vec<Row<'a>> {
     let (mut rows, mut positions) = (Vec::<Row<'_>>::new(), HashMap::new());
-    for (schedule, it) in hpa.windows() {
+    for ((schedule, it), descent) in hpa.windows().zip(hpa.descents()) {
         let delay = it.reached.at - it.window.span.start;
         let key = (it.feed, it.window.entry, it.reached.replicas, it.obstacle, delay);
         let position = *positions.entry(key).or_insert(rows.len());
         match rows.get_mut(position) {
             Some(row) => row.count += 1,
-            None => rows.push(Row { schedule, first: it, count: 1 }),
+            None => rows.push(Row { schedule, first: it, descent, count: 1 }),
         }
     }
     rows

@@ -63,6 +63,9 @@ pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
         let all_schedules = Selection::new(Wanted::Related, Wanted::Nothing);
         snapshot.append(source.read_quietly(all_schedules, &linter.for_reference())?);
     }
+    if snapshot.hpas.is_empty() && snapshot.schedules.iter().all(|(id, _)| id.namespace.is_none()) {
+        source.require_namespace()?;
+    }
     let report = output::working("checking the HPAs", || lint::report(snapshot, &linter));
 
     output::notes(report.notes.iter());

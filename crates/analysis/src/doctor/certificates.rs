@@ -6,11 +6,10 @@ use serde_json::Value;
 use x509_parser::pem::Pem;
 
 use super::{
-    api::Api,
+    api::{Api, escape},
     check::{Checked, failed, skipped},
     registration::{self, Webhook},
 };
-use crate::cluster::escape;
 
 /// Renewal is due 30 days ahead or more, so by now it has plainly failed. The alert agrees.
 const TOO_CLOSE: TimeDelta = TimeDelta::days(14);

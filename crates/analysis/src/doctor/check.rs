@@ -12,20 +12,31 @@ pub struct Problem {
     fix: Option<String>,
 }
 
+/// How a check ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
+    /// It passed.
     Ok,
+    /// It works, but perhaps not as meant.
     Warning,
+    /// It does not work.
     Failed,
+    /// It could not be made.
     Skipped,
 }
 
+/// One check.
 #[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct Check {
+    /// Its name, which is stable.
     pub name: &'static str,
+    /// How it ended.
     pub status: Status,
+    /// What it found.
     pub message: String,
+    /// What to change.
     pub fix: Option<String>,
 }
 
@@ -33,7 +44,6 @@ pub fn failed(message: impl Into<String>, fix: impl Into<String>) -> Problem {
     Problem { status: Status::Failed, message: message.into(), fix: Some(fix.into()) }
 }
 
-/// It works, but perhaps not as meant.
 pub fn warning(message: impl Into<String>, fix: impl Into<String>) -> Problem {
     Problem { status: Status::Warning, ..failed(message, fix) }
 }
@@ -48,7 +58,7 @@ pub fn after<'a, T>(name: &str, outcome: &'a Checked<T>) -> Checked<&'a T> {
 }
 
 impl Check {
-    pub fn new(name: &'static str, outcome: Checked) -> Self {
+    pub(super) fn new(name: &'static str, outcome: Checked) -> Self {
         match outcome {
             Ok(message) => Self { name, status: Status::Ok, message, fix: None },
             Err(Problem { status, message, fix }) => Self { name, status, message, fix },
@@ -56,7 +66,7 @@ impl Check {
     }
 
     /// For a check that finds more than a message.
-    pub fn of<T>(
+    pub(super) fn of<T>(
         name: &'static str,
         outcome: &Checked<T>,
         describe: impl Fn(&T) -> String,
@@ -66,8 +76,10 @@ impl Check {
 }
 
 impl Status {
+    /// From good to unknown.
     pub const ALL: [Self; 4] = [Self::Ok, Self::Warning, Self::Failed, Self::Skipped];
 
+    /// The name in JSON and in text.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Ok => "ok",

@@ -1,27 +1,26 @@
 //! The Deployment behind the webhook's Service, which every install names alike.
 
-use k8s_openapi::api::{apps::v1::Deployment, core::v1::ConfigMap};
 use scaling_rules::Config;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::{
-    api::Api,
+    api::{Api, escape},
     check::{Checked, failed, skipped, warning},
     registration::{INSTALL, Service},
 };
-use crate::cluster::escape;
 
 pub fn replicas(api: &Api<'_>, service: &Service) -> Checked {
     let Service { namespace, name } = service;
     if api.get::<IgnoredAny>(&path(service, "/api/v1", "services", name))?.is_none() {
         return Err(failed(format!("there is no Service {service}"), INSTALL));
     }
-    let Deployment { spec, status, .. } = deployment(api, service)?;
-    let status = status
-        .filter(|status| status.observed_generation.is_some())
-        .ok_or_else(|| skipped(format!("Deployment {service} has no status yet")))?;
-    let ready = status.ready_replicas.unwrap_or(0);
-    let wanted = spec.and_then(|spec| spec.replicas).unwrap_or(1);
+    let deployment = deployment(api, service)?;
+    if deployment["status"]["observedGeneration"].is_null() {
+        return Err(skipped(format!("Deployment {service} has no status yet")));
+    }
+    let ready = deployment["status"]["readyReplicas"].as_u64().unwrap_or(0);
+    let wanted = deployment["spec"]["replicas"].as_u64().unwrap_or(1);
 
     let message = format!("{ready} of {wanted} ready in {service}");
     let look = format!(
@@ -41,13 +40,14 @@ pub fn replicas(api: &Api<'_>, service: &Service) -> Checked {
 
 /// The settings that the replicas mount, if they can be read.
 pub fn config(api: &Api<'_>, service: &Service) -> Option<Config> {
-    let volumes = deployment(api, service).ok()?.spec?.template.spec?.volumes?;
-    let name = volumes.into_iter().find(|volume| volume.name == "config")?.config_map?.name;
-    let config_map: ConfigMap = api.get(&path(service, "/api/v1", "configmaps", &name)).ok()??;
-    Config::from_yaml(config_map.data?.get("config.yaml")?).ok()
+    let deployment = deployment(api, service).ok()?;
+    let volumes = deployment["spec"]["template"]["spec"]["volumes"].as_array()?;
+    let name = volumes.iter().find(|it| it["name"] == "config")?["configMap"]["name"].as_str()?;
+    let config_map: Value = api.get(&path(service, "/api/v1", "configmaps", name)).ok()??;
+    Config::from_yaml(config_map["data"]["config.yaml"].as_str()?).ok()
 }
 
-fn deployment(api: &Api<'_>, service: &Service) -> Checked<Deployment> {
+fn deployment(api: &Api<'_>, service: &Service) -> Checked<Value> {
     let found = api.get(&path(service, "/apis/apps/v1", "deployments", &service.name))?;
     found.ok_or_else(|| skipped(format!("there is no Deployment {service} to look at")))
 }

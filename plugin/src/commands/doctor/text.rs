@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
+use scaling_analysis::doctor::{Check, Status};
 use scaling_types::text::{plural, printable};
-
-use super::check::{Check, Status};
 
 pub fn write(checks: &[Check], out: &mut dyn Write) -> io::Result<()> {
     let width = checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
-    for Check { name, status, message, fix } in checks {
+    for Check { name, status, message, fix, .. } in checks {
         writeln!(out, "{:7}  {name:width$}  {}", status.as_str(), printable(message))?;
         if let Some(fix) = fix {
             writeln!(out, "{:7}  {:width$}  fix: {}", "", "", printable(fix))?;

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use k8s_openapi::{
-    api::admissionregistration::v1::WebhookClientConfig,
-    apimachinery::pkg::apis::meta::v1::ObjectMeta,
-};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use scaling_types::Metadata;
 use serde::Deserialize;
 
 use super::{
@@ -30,6 +28,7 @@ pub struct Webhook {
     pub inject_ca_from: Option<String>,
 }
 
+#[derive(Deserialize)]
 pub struct Service {
     pub namespace: String,
     pub name: String,
@@ -38,7 +37,7 @@ pub struct Service {
 /// A configuration of either kind.
 #[derive(Deserialize)]
 struct Configuration {
-    metadata: ObjectMeta,
+    metadata: Metadata,
     #[serde(default)]
     webhooks: Vec<Entry>,
 }
@@ -47,7 +46,15 @@ struct Configuration {
 #[serde(rename_all = "camelCase")]
 struct Entry {
     name: String,
-    client_config: WebhookClientConfig,
+    client_config: ClientConfig,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ClientConfig {
+    #[serde(default)]
+    ca_bundle: String,
+    service: Option<Service>,
 }
 
 pub fn find(api: &Api<'_>) -> Checked<Vec<Webhook>> {
@@ -73,15 +80,15 @@ pub fn find(api: &Api<'_>) -> Checked<Vec<Webhook>> {
 }
 
 fn ours(configuration: Configuration) -> impl Iterator<Item = Webhook> {
-    let mut annotations = configuration.metadata.annotations.unwrap_or_default();
+    let mut annotations = configuration.metadata.annotations;
     let inject_ca_from = annotations.remove("cert-manager.io/inject-ca-from");
     let entries = configuration.webhooks.into_iter();
     entries.filter(|entry| NAMES.contains(&entry.name.as_str())).map(move |entry| {
-        let WebhookClientConfig { ca_bundle, service, .. } = entry.client_config;
+        let ClientConfig { ca_bundle, service } = entry.client_config;
         Webhook {
             name: entry.name,
-            ca_bundle: ca_bundle.unwrap_or_default().0,
-            service: service.map(|it| Service { namespace: it.namespace, name: it.name }),
+            ca_bundle: BASE64_STANDARD.decode(ca_bundle).unwrap_or_default(),
+            service,
             inject_ca_from: inject_ca_from.clone(),
         }
     })
