@@ -11,6 +11,7 @@ mod mirror;
 pub mod prometheus;
 pub mod revision;
 mod served;
+mod wide;
 
 use chrono::{SubsecRound, Utc};
 use scaling_analysis::{
@@ -93,6 +94,10 @@ impl Source {
             }
             Self::Cluster(lists) => {
                 let mut mirror = Mirror::of_cluster(lists, selection);
+                if selection.inventory {
+                    mirror.list_with_inventory(keep)?;
+                    return Ok(mirror);
+                }
                 let (subject, related): (Vec<_>, _) =
                     Kind::ALL.into_iter().partition(|&kind| selection.wanted(kind).is_subject());
                 subject.into_iter().try_for_each(|kind| mirror.list(kind, keep))?;

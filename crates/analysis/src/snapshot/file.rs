@@ -79,7 +79,10 @@ impl<S, H> Snapshot<S, H> {
         };
         let ours = |read: Result<Manifest, Unreadable>| match read {
             Ok(mut manifest) => {
-                let Some(id) = select(&mut manifest, selection, namespace) else {
+                let selected = select(&mut manifest, selection, namespace);
+                let is_selected = selected.is_some();
+                let anyway = || ObjectId::of(manifest.object.kind, &manifest.object.metadata);
+                let Some(id) = selected.or_else(|| selection.inventory.then(anyway)) else {
                     return snapshot.coverage.add_bystanders(Bystander::of(&manifest.object));
                 };
                 let Manifest { object, address, .. } = manifest;
@@ -88,7 +91,8 @@ impl<S, H> Snapshot<S, H> {
                 if id.kind.is_schedule() {
                     snapshot.schedules.extend([(id, keep.schedule(object, position))]);
                 } else {
-                    snapshot.hpas.extend([(id, keep.hpa(Hpa::new(object, None), position))]);
+                    let hpa = Hpa::new(object, None).asked_about(is_selected);
+                    snapshot.hpas.extend([(id, keep.hpa(hpa, position))]);
                 }
             }
             Err(unreadable) => {

@@ -3,7 +3,7 @@
 mod answers;
 mod coverage;
 mod file;
-mod inventory;
+pub(crate) mod inventory;
 mod objects;
 mod selection;
 
@@ -15,7 +15,7 @@ pub use self::{
     answers::{Answers, MetricQuery, ScaleTarget, Served},
     coverage::{Access, Coverage},
     file::{File, Position},
-    inventory::Inventory,
+    inventory::{Entry, Inventory, InventoryKind},
     objects::Objects,
     selection::{Filter, Name, Selection, Wanted},
 };
@@ -48,6 +48,8 @@ pub struct Hpa {
     pub object: Object,
     /// Its status, if it is from a cluster.
     pub status: Option<HpaStatus>,
+    /// False for one that is read only because it shares quotas and nodes with the others.
+    pub is_asked_about: bool,
 }
 
 /// Decides what a snapshot keeps of each object. `position` is given for an object in a file.
@@ -87,7 +89,19 @@ impl Summarize for Whole {
 impl Hpa {
     /// An HPA with the status that a cluster has for it, if any.
     pub fn new(object: Object, status: Option<HpaStatus>) -> Self {
-        Self { object, status }
+        Self { object, status, is_asked_about: true }
+    }
+
+    /// The same, with [`is_asked_about`](Self::is_asked_about) set.
+    pub fn asked_about(self, is_asked_about: bool) -> Self {
+        Self { is_asked_about, ..self }
+    }
+}
+
+impl PartialEq for Hpa {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.object.metadata, self.object.hpa(), &self.status, self.is_asked_about)
+            == (&other.object.metadata, other.object.hpa(), &other.status, other.is_asked_about)
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Selection<'a> {
     /// The HPAs.
     pub hpas: Wanted<'a>,
     /// Whether to read workloads, pods, quotas, LimitRanges and Nodes too.
+    ///
+    /// All HPAs share those, so then all HPAs and schedules are read, and each HPA is marked.
     pub inventory: bool,
 }
 
@@ -94,7 +96,8 @@ impl<'a> Filter<'a> {
         Self { names, labels }
     }
 
-    pub(super) fn matches(self, id: &ObjectId, labels: &BTreeMap<String, String>) -> bool {
+    /// Whether it lets the object with these labels through.
+    pub fn matches(self, id: &ObjectId, labels: &BTreeMap<String, String>) -> bool {
         (self.names.is_empty() || self.names.iter().any(|name| name.matches(id)))
             && self.labels.is_none_or(|selector| selector.matches(labels))
     }

@@ -1,24 +1,134 @@
-//! The objects that decide whether pods can run.
+//! The objects that decide whether pods can run, each as a small summary.
+
+mod entry;
+mod kind;
+mod pod;
+mod workload;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use scaling_manifest::OtherObject;
 
-/// Workloads, pods, quotas, LimitRanges and Nodes.
+pub use self::{entry::Entry, kind::InventoryKind};
+pub(crate) use self::{
+    entry::{EntryId, Summary},
+    pod::Pod,
+    workload::Workload,
+};
+use super::Access;
+
+/// Workloads, pods, quotas, LimitRanges and Nodes, and what is missing from them.
 #[derive(Debug, Clone, Default)]
 pub struct Inventory {
-    manifests: Vec<OtherObject>,
+    entries: BTreeMap<EntryId, Summary>,
+    /// What came of listing each kind. Files have nothing here.
+    access: BTreeMap<InventoryKind, Access>,
+    /// Why the objects of a kind no longer follow the cluster.
+    outdated: BTreeMap<InventoryKind, String>,
+    /// What files define more than once, and differently.
+    ambiguous: BTreeSet<EntryId>,
 }
 
 impl Inventory {
-    /// Keeps an object of a file. With a `namespace`, one in another is left out.
-    pub(crate) fn add_manifest(&mut self, object: OtherObject, namespace: Option<&str>) {
-        let own = object.value["metadata"]["namespace"].as_str();
-        if own.zip(namespace).is_none_or(|(own, wanted)| own == wanted) {
-            self.manifests.push(object);
+    /// Puts a whole new list in the place of the objects of one kind.
+    pub fn replace(&mut self, kind: InventoryKind, entries: Vec<Entry>, access: Access) {
+        self.entries.retain(|id, _| id.kind != kind);
+        self.entries.extend(entries.into_iter().map(|it| (it.id, it.summary)));
+        self.access.insert(kind, access);
+        self.outdated.remove(&kind);
+    }
+
+    /// Stores an object, and says whether its summary has changed.
+    pub fn store(&mut self, Entry { id, summary }: Entry) -> bool {
+        let has_changed = self.entries.get(&id) != Some(&summary);
+        self.entries.insert(id, summary);
+        has_changed
+    }
+
+    /// Removes an object, and says whether it was there.
+    pub fn remove(&mut self, entry: &Entry) -> bool {
+        self.entries.remove(&entry.id).is_some()
+    }
+
+    /// Records that changes to a kind are being missed, until it is listed again.
+    pub fn outdated(&mut self, kind: InventoryKind, reason: String) {
+        self.outdated.insert(kind, reason);
+    }
+
+    /// What came of listing a kind in a cluster, if that was tried.
+    pub fn access(&self, kind: InventoryKind) -> Option<&Access> {
+        self.access.get(&kind)
+    }
+
+    /// A sentence for each part that was not read, or is out of date.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        let refused = self.access.iter().filter_map(|(kind, access)| {
+            let (resource, loss) = (kind.plural(), kind.loss());
+            match access {
+                Access::Forbidden => Some(format!("you may not list {resource}, so {loss}")),
+                Access::OnlyIn(namespace) => Some(format!(
+                    "you may list {resource} only in {namespace}, so elsewhere {loss}"
+                )),
+                Access::Listed | Access::NotInstalled => None,
+            }
+        });
+        let outdated = self.outdated.iter().map(|(kind, reason)| {
+            format!("{} are as last read, until the cluster answers again: {reason}", kind.plural())
+        });
+        let unreadable =
+            self.unreadable().map(|(id, reason)| format!("{id} cannot be read: {reason}"));
+        let ambiguous = (self.ambiguous.iter())
+            .map(|id| format!("{id} is defined more than once, and only the last counts"));
+        refused.chain(outdated).chain(unreadable).chain(ambiguous)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&EntryId, &Summary)> {
+        self.entries.iter()
+    }
+
+    pub(crate) fn workload(&self, id: &EntryId) -> Option<&Workload> {
+        match self.entries.get(id)? {
+            Summary::Workload(workload) => Some(workload),
+            _ => None,
         }
     }
 
+    pub(crate) fn unreadable(&self) -> impl Iterator<Item = (&EntryId, &str)> {
+        self.iter().filter_map(|(id, summary)| match summary {
+            Summary::Unreadable(reason) => Some((id, reason.as_str())),
+            _ => None,
+        })
+    }
+
+    /// Whether an object would be here if the cluster had it.
+    pub(crate) fn would_hold(&self, id: &EntryId) -> bool {
+        match self.access(id.kind) {
+            Some(Access::Listed | Access::NotInstalled) => true,
+            Some(Access::OnlyIn(namespace)) => id.namespace.as_ref() == Some(namespace),
+            Some(Access::Forbidden) | None => false,
+        }
+    }
+
+    /// Keeps an object of a file. One that names no namespace goes into `namespace`.
+    pub(crate) fn add_manifest(&mut self, object: OtherObject, namespace: Option<&str>) {
+        let Some(kind) = InventoryKind::of(&object.api_version, &object.kind) else { return };
+        let Ok(mut entry) = Entry::of_manifest(kind, &object.value) else { return };
+        if kind.is_namespaced() && entry.id.namespace.is_none() {
+            entry.id.namespace = namespace.map(str::to_owned);
+        }
+        self.overlay(entry);
+    }
+
     /// Adds the objects of a later file.
-    pub(super) fn append(&mut self, other: Self) {
-        self.manifests.extend(other.manifests);
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.ambiguous.append(&mut other.ambiguous);
+        other.entries.into_iter().for_each(|(id, summary)| self.overlay(Entry { id, summary }));
+    }
+
+    fn overlay(&mut self, entry: Entry) {
+        if self.entries.get(&entry.id).is_some_and(|earlier| *earlier != entry.summary) {
+            self.ambiguous.insert(entry.id.clone());
+        }
+        self.store(entry);
     }
 }

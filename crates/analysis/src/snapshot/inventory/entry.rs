@@ -1,0 +1,143 @@
+//! One object of an inventory, read from its JSON.
+
+use std::{collections::BTreeMap, fmt};
+
+use scaling_capacity::{LimitRange, Node, Quota};
+use scaling_types::{Instant, hpa::Reference, null_as_default};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use serde_json::Value;
+
+use super::{InventoryKind, Pod, Workload};
+
+/// An object's identity and summary.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub(super) id: EntryId,
+    pub(super) summary: Summary,
+}
+
+/// It prints as `KIND NAMESPACE/NAME`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EntryId {
+    pub namespace: Option<String>,
+    pub kind: InventoryKind,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Summary {
+    Node(Box<Node>),
+    Pod(Box<Pod>),
+    Quota(Box<Quota>),
+    LimitRange(LimitRange),
+    Workload(Box<Workload>),
+    /// With the reason.
+    Unreadable(String),
+}
+
+#[derive(Deserialize)]
+pub(super) struct Written<Spec, Status> {
+    pub metadata: Metadata,
+    pub spec: Spec,
+    pub status: Option<Status>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Metadata {
+    #[serde(deserialize_with = "null_as_default")]
+    name: String,
+    namespace: Option<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub labels: BTreeMap<String, String>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub owner_references: Vec<Reference>,
+    pub creation_timestamp: Option<Instant>,
+    pub deletion_timestamp: Option<IgnoredAny>,
+}
+
+/// As little as tells which object cannot be read.
+#[derive(Deserialize)]
+struct Named {
+    metadata: Name,
+}
+
+#[derive(Deserialize)]
+struct Name {
+    name: String,
+    namespace: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Json<'a> {
+    Text(&'a str),
+    Tree(&'a Value),
+}
+
+impl Json<'_> {
+    fn read<T: DeserializeOwned>(self) -> serde_json::Result<T> {
+        match self {
+            Self::Text(text) => serde_json::from_str(text),
+            Self::Tree(tree) => T::deserialize(tree),
+        }
+    }
+}
+
+impl Entry {
+    /// Summarizes an object of the API server. It fails only if the object has no name.
+    pub fn read(kind: InventoryKind, json: &str) -> serde_json::Result<Self> {
+        Self::of_json(kind, Json::Text(json))
+    }
+
+    pub(super) fn of_manifest(kind: InventoryKind, value: &Value) -> serde_json::Result<Self> {
+        Self::of_json(kind, Json::Tree(value))
+    }
+
+    fn of_json(kind: InventoryKind, json: Json<'_>) -> serde_json::Result<Self> {
+        let (Name { name, namespace }, summary) = summarize(kind, json).or_else(|error| {
+            json.read().map(|it: Named| (it.metadata, Summary::Unreadable(error.to_string())))
+        })?;
+        let namespace = namespace.filter(|it| kind.is_namespaced() && !it.is_empty());
+        Ok(Self { id: EntryId { namespace, kind, name }, summary })
+    }
+}
+
+fn summarize(kind: InventoryKind, json: Json<'_>) -> serde_json::Result<(Name, Summary)> {
+    let name = |it: &Metadata| Name { name: it.name.clone(), namespace: it.namespace.clone() };
+    let named = |summary| json.read().map(|it: Named| (it.metadata, summary));
+    match kind {
+        InventoryKind::Node => named(Summary::Node(json.read()?)),
+        InventoryKind::ResourceQuota => named(Summary::Quota(json.read()?)),
+        InventoryKind::LimitRange => {
+            named(Summary::LimitRange(json.read::<Written<_, IgnoredAny>>()?.spec))
+        }
+        InventoryKind::Pod => {
+            let pod: Written<_, _> = json.read()?;
+            Ok((name(&pod.metadata), Summary::Pod(Box::new(Pod::new(pod)))))
+        }
+        _ => {
+            let workload: Written<_, _> = json.read()?;
+            Ok((name(&workload.metadata), Summary::Workload(Box::new(Workload::new(workload)))))
+        }
+    }
+}
+
+impl EntryId {
+    /// What an HPA in `namespace` scales, if that is of a kind that an inventory holds.
+    pub fn of_target(namespace: Option<&str>, target: &Reference) -> Option<Self> {
+        let kind = InventoryKind::of(&target.api_version, &target.kind)?;
+        Some(Self { namespace: namespace.map(str::to_owned), kind, name: target.name.clone() })
+    }
+}
+
+impl fmt::Display for EntryId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind.name(), self.name),
+            None => write!(f, "{} {}", self.kind.name(), self.name),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What is kept of a pod.
+
+use std::collections::BTreeMap;
+
+use scaling_capacity::PodSpec;
+use scaling_types::{Instant, null_as_default};
+use serde::Deserialize;
+
+use super::entry::Written;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Pod {
+    pub labels: BTreeMap<String, String>,
+    /// The name of the workload that made it, as far as its owner tells.
+    pub workload: Option<String>,
+    pub is_daemon: bool,
+    pub spec: PodSpec,
+    pub created: Option<Instant>,
+    pub is_ready: bool,
+    /// When it became Ready, unless a restart hides when it first did.
+    pub first_ready: Option<Instant>,
+    /// Whether it has succeeded or failed.
+    pub has_ended: bool,
+    pub is_being_deleted: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Status {
+    phase: Option<Phase>,
+    #[serde(deserialize_with = "null_as_default")]
+    conditions: Vec<Condition>,
+    #[serde(deserialize_with = "null_as_default")]
+    container_statuses: Vec<ContainerStatus>,
+}
+
+#[derive(Deserialize)]
+enum Phase {
+    Succeeded,
+    Failed,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Condition {
+    r#type: String,
+    status: String,
+    last_transition_time: Option<Instant>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ContainerStatus {
+    restart_count: u32,
+}
+
+impl Pod {
+    pub(super) fn new(Written { metadata, mut spec, status }: Written<PodSpec, Status>) -> Self {
+        let status = status.unwrap_or_default();
+        let ready = status.conditions.iter().find(|it| it.r#type == "Ready" && it.status == "True");
+        let has_restarted = status.container_statuses.iter().any(|it| it.restart_count > 0);
+        let owner = metadata.owner_references.first();
+        // A ReplicaSet is named after its workload, with a hash at the end.
+        let workload = owner.map(|owner| match owner.name.rsplit_once('-') {
+            Some((stem, _)) if owner.kind == "ReplicaSet" => stem.to_owned(),
+            _ => owner.name.clone(),
+        });
+        if spec.node_name().is_some() {
+            spec.forget_placement();
+        }
+        Self {
+            workload,
+            is_daemon: owner.is_some_and(|it| ["DaemonSet", "Node"].contains(&it.kind.as_str())),
+            labels: metadata.labels,
+            spec,
+            created: metadata.creation_timestamp,
+            is_ready: ready.is_some(),
+            first_ready: ready.filter(|_| !has_restarted).and_then(|it| it.last_transition_time),
+            has_ended: matches!(status.phase, Some(Phase::Succeeded | Phase::Failed)),
+            is_being_deleted: metadata.deletion_timestamp.is_some(),
+        }
+    }
+
+    /// Whether its workload counts it as a replica.
+    pub fn is_active(&self) -> bool {
+        !self.has_ended && !self.is_being_deleted
+    }
+}
