@@ -52,11 +52,11 @@ impl Object {
         };
         let tree = (text.len() <= MAX_REPAIRED_BYTES).then(|| serde_json::from_str::<Value>(text));
         let mut object = match tree {
-            Some(Ok(spec)) => Self::manifest(kind, json!({"metadata": {}, "spec": spec})),
+            Some(Ok(spec)) => Self::repaired(kind, &mut json!({"metadata": {}, "spec": spec})),
             None | Some(Err(_)) => {
                 let mut findings = vec![cause.clone()];
                 findings.extend((!cause.rule.crashes).then(|| unread::may_hide_crash("spec")));
-                let errors = SchemaErrors { findings, mistyped: Some(cause), is_partial: true };
+                let errors = SchemaErrors::unread(findings, cause);
                 let (metadata, spec) = (Metadata::default(), Spec::empty(kind));
                 Self { kind, metadata, spec, errors: Box::new(errors) }
             }
@@ -70,7 +70,13 @@ impl Object {
 
     /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
     pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
-        let mut errors = Box::new(shape::repair(kind, &mut manifest));
+        let mut object = Self::repaired(kind, &mut manifest);
+        object.errors.validation = shape::validate(kind, &manifest);
+        object
+    }
+
+    fn repaired(kind: Kind, manifest: &mut Value) -> Self {
+        let mut errors = Box::new(shape::repair(kind, manifest));
         let metadata = Metadata::deserialize(&manifest["metadata"]).unwrap_or_else(|error| {
             errors.findings.push(unread::cause("metadata", &error));
             // An HPA's annotations hold its queries.
@@ -110,22 +116,24 @@ impl Object {
     }
 
     fn violations(&self) -> impl Iterator<Item = &Finding> {
-        self.errors.findings.iter().filter(|error| error.rule == &rule::SCHEMA_VIOLATION)
+        self.errors.violations()
     }
 
-    /// The first reason for which kubectl or the API server would refuse the object's shape.
+    /// The first reason for which kubectl or the API server would refuse the object.
     ///
-    /// Unlike [`Object::read_error`], this counts an unknown field, which leaves out what it was to hold.
+    /// Unlike [`Object::read_error`], this counts an unknown field, which leaves out what it was to hold,
+    /// and a value that the API server's validation refuses.
     pub fn refusal(&self) -> Option<&Finding> {
-        self.read_error().or(self.errors.findings.first())
+        self.read_error().or_else(|| self.errors.first())
     }
 
     /// Every finding that depends on this object alone.
     pub fn check(&self, settings: &Settings) -> Vec<Finding> {
         let mut findings = match &self.spec {
-            Spec::Schedule(spec) => schedule::check(spec, settings),
+            Spec::Schedule(spec) => schedule::check(&self.metadata, spec, settings),
             Spec::Hpa(spec) => hpa::check(&self.metadata, spec),
         };
+        findings.extend_from_slice(&self.errors.validation);
         if !self.errors.findings.is_empty() {
             self.drop_consequences(&mut findings);
             findings.extend_from_slice(&self.errors.findings);

@@ -39,6 +39,11 @@ impl Rule {
         crate::suggest::nearest(id, ALL.iter().map(|rule| rule.id))
     }
 
+    /// Whether the rule compares an update with the stored object, which only the webhook can do.
+    pub fn is_about_updates(&self) -> bool {
+        self == &OPEN_WINDOW_CUT
+    }
+
     /// The first line of the doc.
     pub fn summary(&self) -> &'static str {
         self.doc.lines().next().unwrap_or_default()
@@ -79,6 +84,7 @@ macro_rules! rules {
 rules! {
     MISSING_PERIOD = "missing-period", CRASH, Everywhere;
     MISSING_DATE = "missing-date", CRASH, Everywhere;
+    FRACTIONAL_NUMBER = "fractional-number", CRASH, Everywhere;
     INVALID_TIME = "invalid-time", ERROR, Everywhere;
     INVALID_DATE = "invalid-date", ERROR, Everywhere;
     UNKNOWN_TIME_ZONE = "unknown-time-zone", ERROR, Everywhere;
@@ -94,6 +100,12 @@ rules! {
     OVERRIDDEN_END = "overridden-end", WARNING, Everywhere;
     DUPLICATE_DAY = "duplicate-day", WARNING, Everywhere;
     EMPTY_TIME_ZONE = "empty-time-zone", WARNING, Everywhere;
+    ZONE_WITHOUT_DST = "zone-without-dst", WARNING, Everywhere;
+    GAP_WHEN_DST_ENDS = "gap-when-dst-ends", WARNING, Everywhere;
+    INEFFECTIVE_ZERO = "ineffective-zero", WARNING, Everywhere;
+    OPEN_WINDOW_CUT = "open-window-cut", WARNING, Everywhere;
+    EXPIRED_SCHEDULE = "expired-schedule", WARNING, Lint;
+    ENTRIES_RUN_OUT = "entries-run-out", WARNING, Lint;
 
     JSON_QUERY_PANICS = "json-query-panics", CRASH, Everywhere;
     JSON_QUERY_TOO_LARGE = "json-query-too-large", CRASH, Everywhere;
@@ -134,9 +146,12 @@ rules! {
     SCHEMA_VIOLATION = "schema-violation", ERROR, Everywhere;
     UNREADABLE_OBJECT = "unreadable-object", CRASH, Everywhere;
     INEFFECTIVE_IGNORE = "ineffective-ignore", WARNING, Everywhere;
+    INVALID_METADATA = "invalid-metadata", ERROR, Lint;
+    INVALID_SPEC = "invalid-spec", ERROR, Lint;
+    NEEDS_FEATURE_GATE = "needs-feature-gate", WARNING, Lint;
     UNKNOWN_FIELD = "unknown-field", ERROR, Lint;
     UNQUOTED_ANNOTATION = "unquoted-annotation", ERROR, Lint;
     SYNTAX_ERROR = "syntax-error", ERROR, Lint;
     UNRENDERED_TEMPLATE = "unrendered-template", ERROR, Lint;
-    UNSUPPORTED_VERSION = "unsupported-version", WARNING, Lint;
+    UNSUPPORTED_VERSION = "unsupported-version", ERROR, Lint;
 }

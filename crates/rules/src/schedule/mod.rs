@@ -7,14 +7,14 @@ mod span;
 mod split;
 
 use scaling_adapter::schedule::Schedule;
-use scaling_types::{Settings, schedule::ScheduleSpec};
+use scaling_types::{Metadata, Settings, schedule::ScheduleSpec};
 
 use crate::{FieldPath, Finding, rule};
 
 /// The most entries in one schedule.
 pub const MAX_ENTRIES: usize = 5000;
 
-pub(crate) fn check(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
+pub(crate) fn check(_: &Metadata, spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
     if spec.schedules.len() > MAX_ENTRIES {
         return too_many_entries(spec, settings);
     }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use self::schema::{Field, Shape};
-use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
+use crate::{FieldPath, Finding, Segment, Severity, rule, suggest::nearest};
 
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
@@ -35,6 +35,31 @@ pub(crate) struct SchemaErrors {
     pub mistyped: Option<Finding>,
     /// Whether a part of the object was dropped unseen.
     pub is_partial: bool,
+    /// What the API server's validation says of a manifest's values, warnings included.
+    pub validation: Vec<Finding>,
+}
+
+impl SchemaErrors {
+    /// The errors of a spec that was not read at all, because of `cause`.
+    pub fn unread(findings: Vec<Finding>, cause: Finding) -> Self {
+        Self { findings, mistyped: Some(cause), is_partial: true, validation: Vec::new() }
+    }
+
+    /// The errors whose value was removed or replaced.
+    pub fn violations(&self) -> impl Iterator<Item = &Finding> {
+        let replacing = [&rule::SCHEMA_VIOLATION, &rule::FRACTIONAL_NUMBER];
+        self.findings.iter().filter(move |error| replacing.contains(&error.rule))
+    }
+
+    /// The first reason to refuse the object.
+    pub fn first(&self) -> Option<&Finding> {
+        self.findings.iter().chain(&self.validation).find(|it| it.severity == Severity::Error)
+    }
+}
+
+/// What the API server's validation says of a manifest that [`repair`] has been through.
+pub(crate) fn validate(_: Kind, _: &Value) -> Vec<Finding> {
+    Vec::new()
 }
 
 #[derive(Default)]
