@@ -19,7 +19,8 @@ fn forecast_starts_from_the_current_replicas_only_if_the_range_starts_now() {
     ]));
     cluster.apply(list(&hpas));
     let items = |flags: &str| {
-        cluster.scaling(&format!("forecast -o json {flags}")).success().json()["items"].take()
+        cluster.scaling(&format!("forecast --nudge -o json {flags}")).success().json()["items"]
+            .take()
     };
     let starts = |flags| [1, 2].map(|index| items(flags)[index]["steps"][0]["replicas"].take());
     assert_eq!(starts(""), [0, 7], "from the targets, while the HPAs have no status");
@@ -44,7 +45,7 @@ fn forecast_starts_from_the_current_replicas_only_if_the_range_starts_now() {
         (&json!(false), &json!("scaledToZero"))
     );
     assert_eq!((&on["passes"], &on["peak"]["replicas"]), (&json!(true), &json!(50)));
-    cluster.scaling("forecast on --check").success();
+    cluster.scaling("forecast on --check --nudge").success();
     cluster.scaling("forecast --check").exits(1);
     assert!(
         cluster.scaling("forecast --context user").exits(2).stderr.contains("may not list HPAs")

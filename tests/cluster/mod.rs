@@ -1,5 +1,6 @@
 //! The plugin's commands on a real API server and HPA controller.
 
+mod adapter;
 mod forecast;
 mod hpa_controller;
 mod lint;

@@ -36,8 +36,8 @@ fn says_what_is_wanted_reached_and_when_and_how_to_fix_it() {
     let output = offline(&format!("forecast {SALE}"), &objects).success();
     for expected in [
         "HPA mail: 2 to 20 replicas, starting from a steady 2",
-        "Fri 26 Nov 00:00 sale 10 10 00:01:15 - to 2 at 02:14:00",
-        "Fri 26 Nov 00:00 sale 129 90 Thu 23:58:15 maxReplicas to 2 at 02:15:00",
+        "Fri 26 Nov 00:00 sale 10 10 00:01:15 - to 2 at 02:13",
+        "Fri 26 Nov 00:00 sale 129 90 Thu 23:58:15 maxReplicas to 2 at 02:15",
         "Fix: raise maxReplicas from 90 to 129",
         "Peak total: 100 pods at Fri 2027-11-26 00:01:15",
         "This is what schedules alone bring about; other metrics can only add to it.",
@@ -66,7 +66,7 @@ fn a_slow_policy_makes_replicas_late_or_keeps_them_away() {
         let policy = json!({"type": "Pods", "value": 1, "periodSeconds": seconds});
         [sale(5000), with(shop(90), "spec/behavior/scaleUp/policies", json!([policy]))]
     };
-    let late = check("", &paced(60), 0);
+    let late = check("--nudge", &paced(60), 0);
     assert_eq!(late["windows"][0]["late"], true);
     assert!(late["fixes"][0].as_str().unwrap().contains("late; loosen behavior.scaleUp"), "{late}");
     assert_eq!(check("", &paced(1800), 1)["peak"]["limitedBy"], "behavior");
@@ -140,7 +140,7 @@ fn windows_that_fare_alike_share_a_line_over_the_longest_range() {
     let objects = [schedule("sale", &[daily("08:00", 60, 10_000)]), shop(200)];
     let output =
         offline("forecast --from 2027-01-01 --to +400d --tz Europe/Berlin", &objects).success();
-    let row = "Fri 01 Jan 08:00 (400×) sale 100 100 08:01:15 - to 2 at 09:15:00";
+    let row = "Fri 01 Jan 08:00 (400×) sale 100 100 08:01:15 - to 2 at 09:15";
     assert!(lines(&output).iter().any(|line| line == row), "{}", output.stdout);
 }
 

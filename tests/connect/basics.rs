@@ -115,5 +115,6 @@ fn each_way_to_have_no_cluster_gets_one_line() {
 fn missing_crds_stop_status_but_not_an_audit() {
     let cluster = Cluster::start_empty();
     assert_one_line(&cluster.scaling("status").exits(2), &["no ScalingSchedule CRDs; install"]);
+    assert_one_line(&cluster.scaling("forecast --check").exits(2), &["no ScalingSchedule CRDs"]);
     assert_has(&cluster.scaling("lint -A").success().stderr, &["no ScalingSchedule CRD"]);
 }

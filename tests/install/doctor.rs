@@ -1,7 +1,7 @@
 //! `kubectl scaling doctor`, on an install that is broken in one way after another.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_tests::{Cluster, Process, eventually, pki::Authority, tls};
+use scaling_tests::{Cluster, Process, eventually, pki::Authority, repository, tls};
 use serde_json::{Value, json};
 
 use super::stand_ins::{Install, Rendered, cert_manager, items, text};
@@ -15,26 +15,25 @@ const CERTIFICATE: &str = "certificate/scaling-webhook-tls -n scaling-system";
 fn install_adapter(cluster: &Cluster, args: &[&str]) {
     let labels = json!({"application": "kube-metrics-adapter"});
     let container = json!({"name": "kube-metrics-adapter", "image": "adapter", "args": args});
+    let pod = json!({"containers": [container], "serviceAccountName": "kube-metrics-adapter"});
     cluster.apply(json!({
         "apiVersion": "apps/v1",
         "kind": "Deployment",
         "metadata": {"name": "adapter", "namespace": "kube-system", "labels": labels},
         "spec": {
             "selector": {"matchLabels": labels},
-            "template": {"metadata": {"labels": labels}, "spec": {"containers": [container]}},
+            "template": {"metadata": {"labels": labels}, "spec": pod},
         },
     }));
-    cluster.apply(json!({
-        "apiVersion": "apiregistration.k8s.io/v1",
-        "kind": "APIService",
-        "metadata": {"name": "v1beta1.custom.metrics.k8s.io"},
-        "spec": {
-            "group": "custom.metrics.k8s.io",
-            "version": "v1beta1",
-            "groupPriorityMinimum": 100,
-            "versionPriority": 100,
-        },
-    }));
+    for group in ["custom.metrics.k8s.io", "external.metrics.k8s.io"] {
+        cluster.apply(json!({
+            "apiVersion": "apiregistration.k8s.io/v1",
+            "kind": "APIService",
+            "metadata": {"name": format!("v1beta1.{group}")},
+            "spec": {"group": group, "version": "v1beta1", "groupPriorityMinimum": 100, "versionPriority": 100},
+        }));
+    }
+    cluster.kubectl("apply -k").arg(repository("deploy/components/adapter-nudge")).success();
 }
 
 fn set(cluster: &Cluster, object: &str, path: &str, value: impl Into<Value>) {
@@ -87,7 +86,7 @@ fn it_finds_each_fault_of_the_certificates_and_of_the_webhook() {
     finds(&[]);
     let report = cluster.scaling("doctor").success();
     println!("{}", report.stdout);
-    assert!(report.stdout.ends_with("\n11 ok\n") && report.stderr.is_empty(), "{report:?}");
+    assert!(report.stdout.ends_with("\n14 ok\n") && report.stderr.is_empty(), "{report:?}");
     assert_eq!(cluster.get("scalingschedules,hpa -A")["items"], json!([]));
 
     let annotation = "/metadata/annotations/cert-manager.io~1inject-ca-from";
@@ -223,8 +222,9 @@ configMapGenerator:
     assert_finds(cluster, "", &[unused]);
     assert_finds(cluster, "-n kube-public", &[unused, "warning schedules", "warning hpas"]);
 
-    let report = cluster.scaling("doctor --context=user").success().stdout;
-    assert!(report.ends_with("\n11 skipped\n"), "{report}");
+    let blind = cluster.scaling("doctor --context=user").exits(2);
+    assert!(blind.stdout.ends_with("\n14 skipped\n"), "{blind:?}");
+    assert!(blind.stderr.contains("nothing could be checked"), "{blind:?}");
     for binding in [
         "clusterrolebinding doctor --clusterrole=kubectl-scaling-doctor",
         "rolebinding doctor -n scaling-system --role=kubectl-scaling-doctor",
@@ -241,6 +241,7 @@ configMapGenerator:
             "skipped schedules: you cannot create",
             "skipped hpas: you cannot create",
             "skipped defaulting",
+            "skipped nudge: you cannot create",
             "skipped same-window",
         ],
     );

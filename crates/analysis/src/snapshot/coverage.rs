@@ -83,6 +83,11 @@ impl Coverage {
         self.outdated.insert(kind, reason);
     }
 
+    pub(super) fn append(&mut self, later_file: Self) {
+        self.skipped.extend(later_file.skipped);
+        self.bystanders.extend(later_file.bystanders);
+    }
+
     /// Adds objects from outside the selection.
     pub fn add_bystanders(&mut self, bystanders: impl IntoIterator<Item = Bystander>) {
         self.bystanders.extend(bystanders);

@@ -123,7 +123,7 @@ impl<S, H> Snapshot<S, H> {
         self.schedules.extend(other.schedules);
         self.hpas.extend(other.hpas);
         self.inventory.append(other.inventory);
-        self.coverage.skipped.extend(other.coverage.skipped);
+        self.coverage.append(other.coverage);
     }
 
     /// Fails if one of the names is not that of a schedule.
