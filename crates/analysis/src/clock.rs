@@ -1,8 +1,8 @@
 //! Times as people type them and read them.
 
-use chrono::{Datelike, TimeDelta};
+use chrono::{Datelike, Days, NaiveDateTime, TimeDelta};
 use scaling_forecast::Range;
-use scaling_types::{Instant, When, Zone};
+use scaling_types::{Instant, TypedTime, When, Zone};
 
 use crate::error::{Error, Result};
 
@@ -43,18 +43,45 @@ impl Clock {
             .ok_or_else(|| Error::new("a time must be in the years 1 to 9999"))
     }
 
-    /// The range that was meant: a week without `to`. After a date, a relative end counts from it.
-    pub fn range(self, from: When, to: Option<When>) -> Result<Range> {
-        let start = self.resolve(from)?;
-        let after_start = |length| Self { now: start, ..self }.resolve(When::Relative(length));
-        let end = match (from, to) {
-            (_, None) => after_start(DEFAULT_RANGE),
-            (When::Exact(_) | When::Wall(_), Some(When::Relative(length)))
-                if length > TimeDelta::zero() =>
-            {
-                after_start(length)
+    /// The instant that was meant. `08:00` and `fri 18:00` are the next such time, from now on.
+    pub fn instant(self, time: TypedTime) -> Result<Instant> {
+        self.resolve(self.dated(time)?)
+    }
+
+    /// The same time with its date, still as a wall clock shows it.
+    pub fn dated(self, time: TypedTime) -> Result<When> {
+        let now = self.zone.wall_time(self.now);
+        let today_at = |time| now.date().and_time(time);
+        let next = |wall: NaiveDateTime, every| if wall < now { wall + every } else { wall };
+        Ok(When::Wall(match time {
+            TypedTime::When(when) => return Ok(when),
+            TypedTime::Daily(time) => next(today_at(time), Days::new(1)),
+            TypedTime::Weekly(day, time) => {
+                let ahead = Days::new(day.days_since(now.weekday()).into());
+                next(today_at(time) + ahead, Days::new(7))
             }
-            (_, Some(to)) => self.resolve(to),
+            TypedTime::DaysAhead(days, time) => today_at(time) + TimeDelta::days(days.into()),
+            _ => return Err(Error::new("this kind of time is not supported; give a date")),
+        }))
+    }
+
+    /// The end of something that begins at `start`: `+2d`, `06:00` and `mon 06:00` count from there.
+    pub fn end_after(self, start: Instant, end: TypedTime) -> Result<Instant> {
+        let now = match end {
+            TypedTime::When(When::Relative(length)) if length > TimeDelta::zero() => start,
+            TypedTime::Daily(_) | TypedTime::Weekly(..) => start + TimeDelta::nanoseconds(1),
+            _ => self.now,
+        };
+        Self { now, ..self }.instant(end)
+    }
+
+    /// The range that was meant: a week without `to`. After a date, a relative end counts from it.
+    pub fn range(self, from: TypedTime, to: Option<TypedTime>) -> Result<Range> {
+        let start = self.instant(from)?;
+        let end = match (from, to) {
+            (_, None) => self.end_after(start, When::Relative(DEFAULT_RANGE).into()),
+            (TypedTime::When(When::Relative(_)), Some(to @ TypedTime::When(_))) => self.instant(to),
+            (_, Some(to)) => self.end_after(start, to),
         }?;
         Range::new(start, end).map_err(|error| {
             Error::new(format!("{error} ({}); change --from or --to", self.show_both(start, end)))
@@ -97,12 +124,13 @@ pub fn rough(delta: TimeDelta) -> String {
 mod tests {
     use super::*;
 
+    /// A Friday, 13:00.
+    fn clock() -> Clock {
+        Clock::new("2027-01-01T12:00:00Z".parse().unwrap(), "Europe/Berlin".parse().unwrap())
+    }
+
     fn resolve(text: &str) -> std::result::Result<String, String> {
-        let clock = Clock {
-            now: "2027-01-01T12:00:00Z".parse().unwrap(),
-            zone: "Europe/Berlin".parse().unwrap(),
-        };
-        Ok(format!("{:?}", clock.resolve(text.parse()?).map_err(|error| error.to_string())?))
+        Ok(format!("{:?}", clock().instant(text.parse()?).map_err(|error| error.to_string())?))
     }
 
     #[test]
@@ -117,6 +145,16 @@ mod tests {
             ("now", "2027-01-01T12:00:00Z"),
             ("+1d12h", "2027-01-03T00:00:00Z"),
             ("-90m", "2027-01-01T10:30:00Z"),
+            ("+1w", "2027-01-08T12:00:00Z"),
+            ("+1w2d3h", "2027-01-10T15:00:00Z"),
+            ("13:00", "2027-01-01T12:00:00Z"),
+            ("08:00", "2027-01-02T07:00:00Z"),
+            ("6 PM", "2027-01-01T17:00:00Z"),
+            ("fri 18:00", "2027-01-01T17:00:00Z"),
+            ("Friday  8:00", "2027-01-08T07:00:00Z"),
+            ("mon", "2027-01-03T23:00:00Z"),
+            ("today 08:00", "2027-01-01T07:00:00Z"),
+            ("Tomorrow 18:00", "2027-01-02T17:00:00Z"),
         ] {
             assert_eq!(resolve(text).as_deref(), Ok(meant), "{text}");
         }
@@ -130,9 +168,26 @@ mod tests {
             ("+99999999d", "years 1 to 9999"),
             ("26-11-27", "must be like"),
             ("+7", "must be like"),
+            ("8", "must be like"),
+            ("fri 25:00", "must be like"),
+            ("+1w-2d", "must be like"),
             ("+", "must be like"),
         ] {
             assert!(resolve(text).unwrap_err().contains(cause), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_end_without_a_date_follows_the_start() {
+        for (from, to, meant) in [
+            ("sat 18:00", "06:00", "Sat 2027-01-02 18:00 to Sun 2027-01-03 06:00"),
+            ("sat 18:00", "sat 18:00", "Sat 2027-01-02 18:00 to Sat 2027-01-09 18:00"),
+            ("08:00", "+2h", "Sat 2027-01-02 08:00 to Sat 2027-01-02 10:00"),
+            ("+1h", "+2h", "Fri 2027-01-01 14:00 to Fri 2027-01-01 15:00"),
+            ("tomorrow", "tomorrow 06:00", "Sat 2027-01-02 00:00 to Sat 2027-01-02 06:00"),
+        ] {
+            let range = clock().range(from.parse().unwrap(), to.parse().ok()).unwrap();
+            assert_eq!(clock().show_range(range), format!("{meant}, Europe/Berlin"));
         }
     }
 

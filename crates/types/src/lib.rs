@@ -21,7 +21,7 @@ pub use quantity::{InvalidQuantity, Quantity};
 #[cfg(feature = "kube")]
 pub use resource::{ClusterScalingSchedule, ScalingSchedule};
 pub use settings::{Overrides, Settings};
-pub use when::When;
+pub use when::{TypedTime, When};
 pub use zone::{InvalidWallTime, UnknownZone, Zone};
 
 /// An instant.

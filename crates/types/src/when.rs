@@ -1,9 +1,12 @@
 //! A time as people type it.
 
+mod typed;
+
 use std::str::FromStr;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
+pub use self::typed::TypedTime;
 use crate::{GoDuration, Instant};
 
 const WALL_FORMATS: [&str; 4] =
@@ -39,7 +42,7 @@ impl FromStr for When {
     }
 }
 
-/// A Go duration with a sign, and with days, which Go lacks.
+/// A Go duration with a sign, and with weeks and days, which Go lacks.
 fn relative(text: &str) -> Option<TimeDelta> {
     if text == "now" {
         return Some(TimeDelta::zero());
@@ -47,9 +50,11 @@ fn relative(text: &str) -> Option<TimeDelta> {
     let length = text
         .strip_prefix(['+', '-'])
         .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
-    let (days, rest) = length.split_once('d').unwrap_or(("0", length));
+    let (weeks, rest) = length.split_once('w').unwrap_or(("0", length));
+    let (days, rest) = rest.split_once('d').unwrap_or(("0", rest));
+    let days = i64::from(weeks.parse::<u32>().ok()?) * 7 + i64::from(days.parse::<u32>().ok()?);
     let rest =
         if rest.is_empty() { TimeDelta::zero() } else { rest.parse::<GoDuration>().ok()?.delta() };
-    let length = TimeDelta::try_days(days.parse().ok()?)?.checked_add(&rest)?;
+    let length = TimeDelta::try_days(days)?.checked_add(&rest)?;
     Some(if text.starts_with('-') { -length } else { length })
 }

@@ -4,7 +4,7 @@ use std::env;
 
 use scaling_analysis::Clock;
 use scaling_forecast::Range;
-use scaling_types::{When, Zone};
+use scaling_types::{TypedTime, Zone};
 
 use crate::{error::Result, output, source::now};
 
@@ -17,12 +17,13 @@ pub struct ZoneArgs {
 
 #[derive(clap::Args)]
 pub struct RangeArgs {
-    /// The start, such as '2027-11-25 18:00' or +2h
+    /// The start, such as '2027-11-25 18:00', 'fri 18:00' or +2h
     #[arg(long, value_name = "TIME", default_value = "now", allow_hyphen_values = true)]
-    from: When,
-    /// The end, at most 400 days later; by default 7. After a date in --from, +2d counts from it
+    from: TypedTime,
+    /// The end, at most 400 days later; by default 7. After a day or time in --from, +2d and 06:00
+    /// count from it
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    to: Option<When>,
+    to: Option<TypedTime>,
 }
 
 impl ZoneArgs {

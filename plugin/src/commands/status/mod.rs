@@ -8,7 +8,7 @@ use scaling_analysis::{
     snapshot::{Name, Selection, Wanted},
     status::{self, Reader},
 };
-use scaling_types::When;
+use scaling_types::TypedTime;
 
 use self::print::{Format, Printer};
 use crate::{
@@ -35,9 +35,9 @@ pub struct Args {
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: Format,
-    /// Another time than now, such as '2027-11-26 08:00' or +2h
+    /// Another time than now, such as '2027-11-26 08:00', 'tomorrow 08:00' or +2h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    at: Option<When>,
+    at: Option<TypedTime>,
     /// Keep running, and print what changes
     #[arg(short, long, conflicts_with = "at")]
     watch: bool,
@@ -52,7 +52,7 @@ pub struct Args {
 
 pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
-    let at = args.at.map(|when| clock.resolve(when)).transpose()?;
+    let at = args.at.map(|time| clock.instant(time)).transpose()?;
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
     let selection = Selection::new(kubectl.subject(&args.names), Wanted::Related);
