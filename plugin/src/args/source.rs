@@ -1,12 +1,15 @@
 //! The flags that choose between files and the cluster.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Kubectl;
 use crate::{
     cluster::Cluster,
     error::Result,
-    source::{Source, files::Files},
+    source::{
+        Source,
+        files::{Files, Folders, Root},
+    },
 };
 
 #[derive(Debug, Clone, clap::Args)]
@@ -14,18 +17,52 @@ pub struct SourceArgs {
     /// Read manifests instead of the cluster: a file, a folder, or - for stdin; repeatable
     #[arg(short = 'f', long = "filename", value_name = "FILE")]
     pub paths: Vec<PathBuf>,
+    /// Read what your kustomize, or else kubectl, builds from this folder; repeatable
+    #[arg(short = 'k', long = "kustomize", value_name = "DIR")]
+    pub builds: Vec<PathBuf>,
+    /// Pass this on to kustomize, such as --enable-helm; repeatable
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "builds")]
+    kustomize_arg: Vec<String>,
     /// Also read the folders within a folder
     #[arg(short = 'R', long)]
     recursive: bool,
+    /// Leave out the files that match this line of a .gitignore, such as testdata/; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Also read what .gitignore leaves out
+    #[arg(long)]
+    no_ignore: bool,
 }
 
 impl SourceArgs {
+    /// Whether no manifests are named, which means the cluster.
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.builds.is_empty()
+    }
+
     pub fn open(&self, kubectl: &Kubectl) -> Result<Source> {
-        if self.paths.is_empty() {
+        if self.is_empty() {
             let cluster = Cluster::connect(&kubectl.cluster_options())?;
             return Ok(Source::cluster(cluster, kubectl.all_namespaces));
         }
-        let files = Files { paths: self.paths.clone(), recursive: self.recursive };
+        self.open_at(kubectl, |path| Some(path.to_owned()))
+    }
+
+    /// The same files and builds, each read from where `map_path` puts it, or left out for `None`.
+    ///
+    /// It never opens the cluster. `--exclude` still matches the paths as the user gave them.
+    pub fn open_at(
+        &self,
+        kubectl: &Kubectl,
+        map_path: impl Fn(&Path) -> Option<PathBuf>,
+    ) -> Result<Source> {
+        let root = |given: &PathBuf| Some(Root { path: map_path(given)?, given: given.clone() });
+        let files = Files {
+            roots: self.paths.iter().filter_map(root).collect(),
+            folders: Folders::new(self.recursive, !self.no_ignore, &self.exclude)?,
+            builds: self.builds.iter().filter_map(|path| map_path(path)).collect(),
+            kustomize_args: self.kustomize_arg.clone(),
+        };
         let namespace =
             kubectl.namespace.clone().filter(|it| !it.is_empty() && !kubectl.all_namespaces);
         Ok(Source::Files { files, namespace })
