@@ -3,11 +3,11 @@
 use std::fmt;
 
 use scaling_adapter::Release;
-use scaling_rules::{Config, Finding, Object};
-use scaling_types::{Overrides, Settings};
+use scaling_rules::{Config, Context, Finding, Object};
+use scaling_types::{Overrides, Settings, hpa::MetricType};
 use serde::Serialize;
 
-use crate::adapter::{Adapter, Installation};
+use crate::adapter::{Adapter, Installation, MetricsApi};
 
 /// The adapter's settings, and the policy for findings. The default knows nothing but defaults.
 #[derive(Clone)]
@@ -71,9 +71,24 @@ impl Setup {
         unreadable.chain(self.release.and_then(unmodelled))
     }
 
+    /// All that the rules may know of the adapter.
+    pub(crate) fn context(&self) -> Context<'_> {
+        use MetricType::{External, Object, Pods};
+        let mut context = Context::new(&self.settings).with_release(self.release);
+        context.flags = self.adapter().map(|adapter| &adapter.flags);
+        let owns = |api| self.installation.owns(api);
+        context.sole_provider_of = match (owns(MetricsApi::Custom), owns(MetricsApi::External)) {
+            (true, true) => &[Pods, Object, External],
+            (true, false) => &[Pods, Object],
+            (false, true) => &[External],
+            (false, false) => &[],
+        };
+        context
+    }
+
     /// The findings that depend on this object alone, as the config file weighs them.
     pub(crate) fn findings(&self, object: &Object) -> Vec<Finding> {
-        self.config.judge(object, object.check(&self.settings))
+        self.config.judge(object, object.check_in(&self.context()))
     }
 
     /// The origin of the setting that `is_set` looks for.

@@ -1,8 +1,6 @@
 //! No text makes the crate panic, and every message is one line.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-mod common;
-
 use fastrand::Rng;
 use scaling_jsonpath::{Aggregator, Query};
 use serde_json::{Value, json};
@@ -38,7 +36,7 @@ fn exercise(text: &str, document: &Value) {
 #[test]
 fn mutated_vectors() {
     let mut rng = Rng::with_seed(1);
-    for vector in common::vectors() {
+    for vector in scaling_vectors::vectors("jsonpath") {
         let original = vector["key"].as_str().or(vector["eval"].as_str()).unwrap();
         for _ in 0..50 {
             let mut text = original.to_owned();

@@ -1,14 +1,12 @@
 //! Results recorded from the real adapter.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-mod common;
-
 use scaling_jsonpath::{ExtractError, Query, QueryErrorKind as Kind};
 use serde_json::Value;
 
 #[test]
 fn every_vector_agrees_with_the_adapter() {
-    for vector in common::vectors() {
+    for vector in scaling_vectors::vectors("jsonpath") {
         let query = match vector["key"].as_str() {
             Some(key) => Query::json_key(key),
             None => Query::json_eval(vector["eval"].as_str().unwrap()),

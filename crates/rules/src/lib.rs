@@ -7,6 +7,7 @@
 
 pub mod across;
 mod config;
+mod context;
 mod finding;
 mod hpa;
 mod object;
@@ -20,10 +21,14 @@ mod suggest;
 mod unread;
 
 pub use config::{Config, ConfigError};
+pub use context::Context;
 pub use finding::{Finding, Severity};
+#[cfg(feature = "promql")]
+pub use hpa::check_promql;
 pub use hpa::{MAX_METRICS, promql_queries};
 pub use object::{Object, Spec};
 pub use path::{FieldPath, Segment};
+pub use policy::Exemptions;
 pub use ratchet::ratchet;
 pub use rule::Rule;
 pub use schedule::MAX_ENTRIES;

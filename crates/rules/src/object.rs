@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use scaling_types::{Kind, Metadata, Settings, hpa::HpaSpec, schedule::ScheduleSpec};
+use scaling_types::{Kind, Metadata, ObjectId, Settings, hpa::HpaSpec, schedule::ScheduleSpec};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Finding, Segment, hpa, rule, schedule,
+    Context, Finding, Segment, hpa, rule, schedule,
     shape::{self, SchemaErrors},
     unread,
 };
@@ -94,6 +94,11 @@ impl Object {
         Self { kind, metadata, spec, errors }
     }
 
+    /// What tells it from all other objects.
+    pub fn id(&self) -> ObjectId {
+        ObjectId::of(self.kind, &self.metadata)
+    }
+
     /// The spec, if this is a schedule.
     pub fn schedule(&self) -> Option<&ScheduleSpec> {
         if let Spec::Schedule(spec) = &self.spec { Some(spec) } else { None }
@@ -127,11 +132,16 @@ impl Object {
         self.read_error().or_else(|| self.errors.first())
     }
 
-    /// Every finding that depends on this object alone.
+    /// Every finding that depends on this object alone, where only the settings are known.
     pub fn check(&self, settings: &Settings) -> Vec<Finding> {
+        self.check_in(&Context::new(settings))
+    }
+
+    /// Every finding that depends on no other object.
+    pub fn check_in(&self, context: &Context<'_>) -> Vec<Finding> {
         let mut findings = match &self.spec {
-            Spec::Schedule(spec) => schedule::check(&self.metadata, spec, settings),
-            Spec::Hpa(spec) => hpa::check(&self.metadata, spec),
+            Spec::Schedule(spec) => schedule::check(&self.metadata, spec, context.settings),
+            Spec::Hpa(spec) => hpa::check(&self.metadata, spec, context),
         };
         findings.extend_from_slice(&self.errors.validation);
         if !self.errors.findings.is_empty() {

@@ -16,29 +16,44 @@ const IGNORE_ANNOTATION: &str = "kubectl-scaling/ignore";
 /// More than there are rules.
 const MAX_IGNORED: usize = 100;
 
+/// How much the findings of one object count, apart from what the config file says of each rule.
+#[derive(Debug, Clone)]
+pub struct Exemptions {
+    ignored: Box<[&'static Rule]>,
+    is_warn_only: bool,
+}
+
 impl Config {
     /// Drops the findings that are ignored, settles the severity of the rest, and sorts them by field.
     pub fn judge(&self, object: &Object, mut findings: Vec<Finding>) -> Vec<Finding> {
-        let listed = object.metadata.annotations.get(IGNORE_ANNOTATION).map_or("", String::as_str);
-        let ignored: BTreeSet<&str> = listed
-            .split([',', ' ', '\n'])
-            .map(str::trim)
-            .filter(|id| !id.is_empty())
-            .take(MAX_IGNORED)
-            .collect();
-        findings.extend(ignored.iter().filter_map(|id| ineffective_ignore(id)));
+        findings.extend(ignored_ids(object).into_iter().filter_map(ineffective_ignore));
         if findings.is_empty() {
             return findings;
         }
+        self.judge_with(&self.exemptions(object), findings)
+    }
 
-        let warn_only = self.is_warn_only(object);
+    /// What [`Config::judge_with`] needs of an object.
+    pub fn exemptions(&self, object: &Object) -> Exemptions {
+        let ignored = ignored_ids(object).into_iter().filter_map(Rule::named).collect();
+        Exemptions { ignored, is_warn_only: self.is_warn_only(object) }
+    }
+
+    /// Like [`Config::judge`], for further findings of an object that is no longer at hand.
+    pub fn judge_with(&self, exemptions: &Exemptions, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain_mut(|finding| {
             if finding.rule.crashes {
                 return true;
             }
             let Some(severity) = self.severity(finding.rule) else { return false };
-            finding.severity = if warn_only { Severity::Warning } else { severity };
-            !ignored.contains(finding.rule.id)
+            // A check lowers a finding that it cannot be sure of. Only the file raises it again.
+            if self.rules.contains_key(finding.rule.id) {
+                finding.severity = severity;
+            }
+            if exemptions.is_warn_only {
+                finding.severity = Severity::Warning;
+            }
+            !exemptions.ignored.contains(&finding.rule)
         });
         findings.sort_by(|a, b| {
             (&a.field, a.rule.id, &a.message).cmp(&(&b.field, b.rule.id, &b.message))
@@ -67,6 +82,12 @@ impl Config {
             object.kind == Kind::HorizontalPodAutoscaler && object.metadata.has_controller();
         self.mode == Mode::Warn || generated || namespace.is_some_and(exempt)
     }
+}
+
+fn ignored_ids(object: &Object) -> BTreeSet<&str> {
+    let listed = object.metadata.annotations.get(IGNORE_ANNOTATION).map_or("", String::as_str);
+    let ids = listed.split([',', ' ', '\n']).map(str::trim).filter(|id| !id.is_empty());
+    ids.take(MAX_IGNORED).collect()
 }
 
 fn ineffective_ignore(id: &str) -> Option<Finding> {

@@ -4,6 +4,7 @@
 
 mod duration;
 pub mod hpa;
+mod id;
 mod object;
 mod quantity;
 #[cfg(feature = "kube")]
@@ -16,6 +17,7 @@ mod when;
 mod zone;
 
 pub use duration::{GoDuration, InvalidDuration};
+pub use id::ObjectId;
 pub use object::{Kind, Metadata, api_group, null_as_default};
 pub use quantity::{InvalidQuantity, Quantity};
 #[cfg(feature = "kube")]

@@ -1,6 +1,6 @@
 //! What to tell the writer of an object.
 
-use scaling_rules::{Config, FieldPath, Finding, Object, Severity, ratchet, rule};
+use scaling_rules::{Config, Context, FieldPath, Finding, Object, Severity, ratchet, rule};
 use scaling_types::{Kind, Settings};
 
 use super::request::{Body, Request};
@@ -24,6 +24,7 @@ pub fn findings(
     if body.metadata.namespace.is_none() {
         body.metadata.namespace.clone_from(&request.namespace);
     }
+    let context = Context::new(settings).with_release(config.adapter_release());
     let read = |body: Body<'_>| Object::stored(kind, body.metadata, body.spec);
     // A create can carry a deletionTimestamp too, so only the old object's is believed.
     let is_being_deleted = body.metadata.is_being_deleted()
@@ -31,7 +32,7 @@ pub fn findings(
     // In a block, so that the new object is freed before the old one is read.
     let mut findings = {
         let object = read(body);
-        config.judge(&object, object.check(settings))
+        config.judge(&object, object.check_in(&context))
     };
     // The adapter reads an object until it is gone, but nothing less may hold up its finalizers.
     findings.retain(|finding| finding.rule.crashes || !is_being_deleted);
@@ -39,7 +40,7 @@ pub fn findings(
         && let Some(old) = request.old_object().map(read)
     {
         // Not judged: an old error is old even if it was ignored until now.
-        ratchet(&mut findings, &old.check(settings));
+        ratchet(&mut findings, &old.check_in(&context));
     }
     findings
 }

@@ -1,16 +1,13 @@
 //! Checks each object as it is read, so that little of it need be kept.
 
-use std::sync::Arc;
-
 use scaling_adapter::schedule::{Entry as ScheduleEntry, Schedule, Timing};
-use scaling_manifest::{Address, Locator};
-use scaling_rules::{Object, across::Surroundings};
+use scaling_rules::{Object, across, check_promql};
 use scaling_types::Instant;
 
-use super::{Entry, promql};
+use super::{Entry, checked::Checked};
 use crate::{
-    ObjectId, Setup,
-    snapshot::{File, Hpa, Position, Summarize},
+    Setup,
+    snapshot::{Hpa, Position, Summarize},
 };
 
 /// Applies the rules to each object.
@@ -27,14 +24,15 @@ pub struct ScheduleSummary {
     /// The largest value that is still to come.
     pub(super) peak: i64,
     /// `None` if it was read only for the sake of the HPAs.
-    pub(super) entries: Option<Box<[Entry]>>,
+    pub(super) checked: Option<Checked>,
 }
 
-/// An HPA, until all schedules are known.
+/// An HPA's own findings, and what it is compared with other objects by.
 #[derive(Debug)]
 pub struct HpaSummary {
-    object: Object,
-    position: Option<(Arc<File>, Address)>,
+    pub(super) checked: Checked,
+    /// `None` if it could not be read in full.
+    pub(super) across: Option<across::HpaSummary>,
 }
 
 impl<'a> Linter<'a> {
@@ -60,23 +58,6 @@ impl<'a> Linter<'a> {
         };
         schedule.entries().iter().filter(is_ahead).map(|entry| entry.value).max()
     }
-
-    /// All findings of an HPA. `locator` is for its file.
-    pub(super) fn finish(
-        &self,
-        id: &ObjectId,
-        HpaSummary { object, position }: &HpaSummary,
-        surroundings: &mut Surroundings,
-        locator: &mut Locator<'_>,
-    ) -> Vec<Entry> {
-        let mut findings = object.check(&self.setup.settings);
-        if object.read_error().is_none() {
-            findings.extend(surroundings.check_hpa(object));
-        }
-        findings.extend(promql::check(object));
-        let position = position.as_ref().map(|(file, address)| Position { file, address, locator });
-        Entry::all(self.setup.config.judge(object, findings), id, position)
-    }
 }
 
 impl Summarize for Linter<'_> {
@@ -84,26 +65,35 @@ impl Summarize for Linter<'_> {
     type Hpa = HpaSummary;
 
     fn schedule(&self, object: Object, position: Option<Position<'_, '_>>) -> ScheduleSummary {
-        let entries = self.checks_schedules.then(|| {
-            let id = ObjectId::of(object.kind, &object.metadata);
-            Entry::all(self.setup.findings(&object), &id, position).into()
+        let checked = self.checks_schedules.then(|| {
+            let findings = object.check_in(&self.setup.context().at(self.now));
+            Checked::new(&object, findings, self.setup, position)
         });
-        ScheduleSummary { peak: self.future_peak(&object).unwrap_or(0), entries }
+        ScheduleSummary { peak: self.future_peak(&object).unwrap_or(0), checked }
     }
 
     fn hpa(&self, hpa: Hpa, position: Option<Position<'_, '_>>) -> HpaSummary {
-        let position = position.map(|it| (Arc::clone(it.file), it.address.clone()));
-        HpaSummary { object: hpa.object, position }
+        let (object, context) = (&hpa.object, self.setup.context().at(self.now));
+        let mut findings = object.check_in(&context);
+        findings.extend(check_promql(object));
+        let is_whole = object.read_error().is_none();
+        HpaSummary {
+            checked: Checked::new(object, findings, self.setup, position),
+            across: is_whole.then(|| across::HpaSummary::new(object, &context)).flatten(),
+        }
+    }
+}
+
+impl ScheduleSummary {
+    /// Its own findings, unless it was not checked.
+    pub(super) fn into_entries(self) -> Option<Box<[Entry]>> {
+        self.checked.map(|checked| checked.entries)
     }
 }
 
 impl HpaSummary {
-    pub(super) fn file_text(&self) -> Option<&str> {
-        self.position.as_ref().map(|(file, _)| file.text.as_str())
-    }
-
-    pub(super) fn is_in_file_of(&self, other: &Self) -> bool {
-        let file = |hpa: &Self| hpa.position.as_ref().map(|(file, _)| Arc::as_ptr(file));
-        file(self) == file(other)
+    /// Its own findings.
+    pub(super) fn into_entries(self) -> Box<[Entry]> {
+        self.checked.entries
     }
 }

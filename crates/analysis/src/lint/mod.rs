@@ -1,14 +1,15 @@
 //! Every finding: those of the webhook's rules, and those that need more than one object.
 
+mod across;
+mod checked;
 mod entry;
 mod linter;
-mod promql;
 
-use scaling_manifest::Locator;
-use scaling_rules::{Severity, across::Surroundings};
+use scaling_rules::Severity;
 use scaling_types::{Kind, text::plural};
 use serde::Serialize;
 
+use self::across::Group;
 pub use self::{
     entry::Entry,
     linter::{HpaSummary, Linter, ScheduleSummary},
@@ -40,27 +41,19 @@ pub struct Report {
 
 /// The findings in a snapshot that `linter` filled.
 pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
-    let Snapshot { schedules, hpas, coverage, .. } = snapshot;
+    let Snapshot { schedules, hpas, coverage, answers, .. } = snapshot;
     let setup = linter.setup;
-    let mut surroundings = surroundings(&coverage, setup);
-    let (mut objects, mut findings) = (hpas.len(), Vec::new());
-    for (id, ScheduleSummary { peak, entries }) in schedules {
-        if !hpas.is_empty() {
-            surroundings.add_schedule(id.kind, id.namespace.as_deref(), &id.name, peak);
-        }
-        objects += usize::from(entries.is_some());
-        findings.extend(entries.into_iter().flatten());
-    }
-    findings.extend(coverage.skipped.iter().flat_map(|skipped| of_skipped(skipped, setup)));
+    let group = Group { schedules: schedules.iter().collect(), hpas: hpas.iter().collect() };
+    let across = group.findings(&coverage, &answers, setup);
 
-    let hpas: Vec<_> = hpas.iter().collect();
-    for of_one_file in hpas.chunk_by(|(_, a), (_, b)| a.is_in_file_of(b)) {
-        let text = of_one_file.first().and_then(|(_, hpa)| hpa.file_text());
-        let mut locator = Locator::new(text.unwrap_or_default());
-        for (id, hpa) in of_one_file {
-            findings.extend(linter.finish(id, hpa, &mut surroundings, &mut locator));
-        }
+    let of_schedules = schedules.into_iter().filter_map(|(_, it)| it.into_entries());
+    let (mut objects, mut findings) = (0, Vec::new());
+    for entries in of_schedules.chain(hpas.into_iter().map(|(_, it)| it.into_entries())) {
+        objects += 1;
+        findings.extend(entries);
     }
+    findings.extend(across);
+    findings.extend(coverage.skipped.iter().flat_map(|skipped| of_skipped(skipped, setup)));
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
     let errors = findings.iter().filter(|entry| entry.severity == Severity::Error).count();
@@ -79,18 +72,6 @@ impl Report {
         let (errors, warnings) = (plural(self.errors, "error"), plural(self.warnings, "warning"));
         format!("{} checked: {errors}, {warnings}", plural(self.objects, "object"))
     }
-}
-
-fn surroundings(coverage: &Coverage, setup: &Setup) -> Surroundings {
-    // A schedule that is not in these files may well be in others.
-    let is_complete = |kind: &Kind| {
-        coverage.is_cluster()
-            && matches!(coverage.access(*kind), Access::Listed | Access::NotInstalled)
-    };
-    let mut surroundings = Surroundings::default();
-    surroundings.complete_kinds = Kind::SCHEDULES.into_iter().filter(is_complete).collect();
-    surroundings.flags = setup.adapter().map(|adapter| adapter.flags.clone());
-    surroundings
 }
 
 fn of_skipped(skipped: &Skipped, setup: &Setup) -> Vec<Entry> {

@@ -7,6 +7,9 @@ mod addressing;
 mod annotations;
 mod crashes;
 mod dispatch;
+#[cfg(feature = "promql")]
+mod grammar;
+mod installation;
 mod limits;
 mod metrics;
 mod problems;
@@ -15,13 +18,15 @@ mod promql;
 use std::collections::BTreeMap;
 
 use scaling_adapter::hpa::{Annotations, Metric, PREFIX, Setting};
-use scaling_types::{Metadata, hpa::HpaSpec};
+use scaling_types::{Metadata, Settings, hpa::HpaSpec};
 
+#[cfg(feature = "promql")]
+pub use self::grammar::check_promql;
 pub use self::limits::MAX_METRICS;
 pub(crate) use self::limits::too_long;
-use crate::{FieldPath, Finding, Object};
+use crate::{Context, FieldPath, Finding, Object};
 
-pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
+pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec, context: &Context<'_>) -> Vec<Finding> {
     let annotations = Annotations::parse(&metadata.annotations);
     if let Some(too_large) = limits::too_large(metadata, spec, &annotations) {
         let metrics = Metric::read_crashes(spec, &annotations);
@@ -38,6 +43,7 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
     for metric in &metrics {
         findings.extend(problems::check(metric, spec, misaddressed.contains(&metric.index)));
         findings.extend(promql::check(metric));
+        findings.extend(installation::disabled_collector(metric, context));
     }
     // Metrics of one name share their annotations, and so the findings about those.
     findings.sort_by(|a, b| (&a.field, &a.message).cmp(&(&b.field, &b.message)));
@@ -45,9 +51,18 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec) -> Vec<Finding> {
     findings
 }
 
+/// Those findings of [`check`] that are about a missing flag.
+pub(crate) fn disabled_collectors(object: &Object, context: &Context<'_>) -> Vec<Finding> {
+    let findings = with_metrics(object, context, |_, metrics| {
+        metrics.iter().filter_map(|it| installation::disabled_collector(it, context)).collect()
+    });
+    findings.unwrap_or_default()
+}
+
 /// Reads the metrics of an HPA for `use_metrics`, unless it is too large to check in full.
 pub(crate) fn with_metrics<T>(
     object: &Object,
+    _context: &Context<'_>,
     use_metrics: impl FnOnce(&HpaSpec, &[Metric<'_>]) -> T,
 ) -> Option<T> {
     let spec = object.hpa()?;
@@ -58,7 +73,7 @@ pub(crate) fn with_metrics<T>(
 
 /// The PromQL queries of an HPA that are whole enough for a parser, each with its field.
 pub fn promql_queries(object: &Object) -> Vec<(FieldPath, String)> {
-    let queries = with_metrics(object, |_, metrics| {
+    let queries = with_metrics(object, &Context::new(&Settings::default()), |_, metrics| {
         let by_field: BTreeMap<_, _> = metrics
             .iter()
             .filter_map(|metric| metric.promql.map(|it| (setting_path(metric, it), it.value)))

@@ -1,18 +1,10 @@
 //! What the tests of this crate share.
-#![allow(dead_code, clippy::unwrap_used, reason = "each test binary uses a part")]
+#![allow(dead_code, unused_imports, clippy::unwrap_used, reason = "each test binary uses a part")]
 
 use scaling_rules::{Config, Finding, Object, Severity};
 use scaling_types::{Kind, Settings};
+pub use scaling_vectors::vectors;
 use serde_json::{Value, json};
-
-pub fn vectors(name: &str) -> Vec<Value> {
-    let file = format!("{}/../../tests/vectors/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(file)
-        .unwrap()
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
 
 pub fn yaml(text: &str) -> Value {
     serde_saphyr::from_str(text).unwrap()

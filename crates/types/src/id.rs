@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use scaling_types::{Kind, Metadata, hpa::MetricSpec};
 use serde::Serialize;
+
+use crate::{Kind, Metadata, hpa::MetricSpec};
 
 /// An object's kind, namespace and name. It prints as `NAMESPACE/NAME`, or as the name alone.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

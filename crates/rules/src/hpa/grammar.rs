@@ -1,11 +1,18 @@
-//! The rules that need the whole PromQL grammar.
+//! The rules that need the whole PromQL grammar, which the webhook is built without.
 
 use scaling_promql::{Error, ResultType};
-use scaling_rules::{Finding, Object, promql_queries, rule};
 
-pub(super) fn check(hpa: &Object) -> impl Iterator<Item = Finding> {
-    promql_queries(hpa).into_iter().filter_map(|(field, query)| {
-        match scaling_promql::analyze(&query).map(|analysis| analysis.result_type()) {
+use super::promql_queries;
+use crate::{Finding, Object, rule};
+
+/// The findings for an HPA's PromQL queries that [`Object::check`] leaves out.
+pub fn check_promql(hpa: &Object) -> Vec<Finding> {
+    let findings =
+        promql_queries(hpa).into_iter().filter_map(|(field, query)| match scaling_promql::analyze(
+            &query,
+        )
+        .map(|analysis| analysis.result_type())
+        {
             Err(Error::Invalid(cause)) => Some(Finding::new(
                 &rule::PROMQL_SYNTAX,
                 field,
@@ -19,6 +26,6 @@ pub(super) fn check(hpa: &Object) -> impl Iterator<Item = Finding> {
                 "make it yield one number, as sum(rate(...)) or max(avg_over_time(...)) do",
             )),
             _ => None,
-        }
-    })
+        });
+    findings.collect()
 }

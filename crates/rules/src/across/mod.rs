@@ -1,0 +1,50 @@
+//! The rules that compare an HPA with other objects. Only `lint` applies them.
+
+mod schedules;
+mod store;
+mod summary;
+
+use scaling_adapter::Flags;
+use scaling_types::{Kind, ObjectId, Settings};
+
+pub use self::summary::HpaSummary;
+use self::{schedules::Schedules, store::Store};
+use crate::{Context, Finding, Object, hpa};
+
+/// What is known beyond a single HPA. Make one for each group of objects that run together.
+#[derive(Default)]
+pub struct Surroundings {
+    /// The kinds of which every schedule in reach was added, so that any other is missing.
+    pub complete_kinds: Vec<Kind>,
+    /// The flags of the running adapter, for [`Surroundings::check_hpa`].
+    pub flags: Option<Flags>,
+    schedules: Schedules,
+    store: Store,
+}
+
+impl Surroundings {
+    /// Takes note of a schedule. Add them all before checking any HPA.
+    pub fn add_schedule(&mut self, kind: Kind, namespace: Option<&str>, name: &str, peak: i64) {
+        self.schedules.add(ObjectId::new(kind, namespace, name), peak);
+    }
+
+    /// The findings for an HPA, which later HPAs are then compared with.
+    pub fn check_hpa(&mut self, hpa: &Object) -> Vec<Finding> {
+        let settings = Settings::default();
+        let context = Context { flags: self.flags.as_ref(), ..Context::new(&settings) };
+        let mut findings = hpa::disabled_collectors(hpa, &context);
+        if let Some(summary) = HpaSummary::new(hpa, &context) {
+            findings.extend(self.check_summary(&hpa.id(), &summary));
+        }
+        findings
+    }
+
+    /// The same for an HPA that is no longer at hand. [`Object::check_in`] answers for the flags.
+    pub fn check_summary(&mut self, id: &ObjectId, hpa: &HpaSummary) -> Vec<Finding> {
+        let uses = hpa.schedules.iter();
+        let mut findings: Vec<_> =
+            uses.filter_map(|it| self.schedules.check(id, hpa, it, &self.complete_kinds)).collect();
+        findings.extend(hpa.stored.iter().filter_map(|value| self.store.insert(id, value)));
+        findings
+    }
+}
