@@ -3,6 +3,7 @@
 mod cli;
 mod forecast;
 mod forecast_gate;
+mod habits;
 mod lint;
 mod rule_docs;
 mod status;

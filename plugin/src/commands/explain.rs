@@ -44,16 +44,17 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Yaml,
     Markdown,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let one = args.rule.as_deref().map(find).transpose()?;
     let rules = if one.is_some() { one.as_slice() } else { rule::ALL };
+    let data = || json!({"rules": rules.iter().map(|rule| as_json(rule)).collect::<Value>()});
     Exit::Fine.after(match (args.output, one) {
-        (Format::Json, _) => output::json(
-            &json!({"rules": rules.iter().map(|rule| as_json(rule)).collect::<Value>()}),
-        ),
+        (Format::Json, _) => output::json(&data()),
+        (Format::Yaml, _) => output::yaml(&data()),
         (Format::Text | Format::Markdown, Some(rule)) => {
             output::print(|out| write_doc(out, "#", rule))
         }

@@ -1,6 +1,7 @@
 //! Results go to standard output, and everything else to standard error.
 
 pub mod chart;
+pub mod csv;
 mod json;
 pub mod markdown;
 pub mod plot;

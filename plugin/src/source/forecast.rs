@@ -5,7 +5,7 @@ use scaling_analysis::{
     Bystander, Setup, Snapshot,
     adapter::Adapter,
     forecast::{self, KubernetesVersion, Options, ScaleRights},
-    snapshot::{Access, Filter, Selection, Whole},
+    snapshot::{Access, Filter, Selection, Wanted, Whole},
 };
 use scaling_types::Kind;
 use serde_json::{Value, json};
@@ -23,11 +23,15 @@ impl Source {
         selection: Selection<'_>,
         options: Options,
     ) -> Result<Snapshot> {
-        let mut snapshot = self.read(selection, &Whole)?;
+        // A name may be a schedule's, and the other HPAs may share a target, so all of them are read.
+        let (filter, mut unnamed) = (selection.hpas.filter().unwrap_or_default(), selection);
+        unnamed.hpas = Wanted::Subject(Filter::new(&[], filter.labels));
+        let mut snapshot = self.read(unnamed, &Whole)?;
+        forecast::narrow(&mut snapshot, filter.names);
         if snapshot.hpas.is_empty() {
             self.require_namespace()?;
         } else if let Self::Cluster(lists) = self {
-            add_bystanders(lists, selection, &mut snapshot)?;
+            add_bystanders(lists, filter, &mut snapshot)?;
         }
         self.ask_replicas(forecast::scale_targets(&snapshot, options), &mut snapshot.answers);
         Ok(snapshot)
@@ -57,14 +61,14 @@ impl Source {
 }
 
 /// A schedule anywhere can crash the adapter, and any HPA of the namespace can share a target.
-fn add_bystanders(lists: &Lists, selection: Selection<'_>, snapshot: &mut Snapshot) -> Result<()> {
+fn add_bystanders(lists: &Lists, hpas: Filter<'_>, snapshot: &mut Snapshot) -> Result<()> {
     let of = |namespace, kind| {
         lists.list_in_scope(namespace, kind, Filter::default(), |it| {
             Bystander::of(&it.into_object(kind))
         })
     };
     let mut found = Vec::new();
-    if selection.hpas.filter().is_some_and(|it| !it.names.is_empty() || it.labels.is_some()) {
+    if hpas.labels.is_some() {
         found.extend(of(lists.namespace(), Kind::HorizontalPodAutoscaler)?.items);
     }
     if lists.namespace().is_some() {

@@ -6,6 +6,7 @@ mod descent;
 mod forecaster;
 mod hpa;
 mod json;
+mod names;
 mod problem;
 mod start;
 mod surroundings;
@@ -22,6 +23,7 @@ pub use self::{
     assumptions::{KubernetesVersion, Nudge, ScaleRights},
     descent::Descent,
     hpa::HpaForecast,
+    names::narrow,
     problem::{Problem, ProblemKind},
 };
 use self::{forecaster::Forecaster, surroundings::Surroundings, timelines::Timelines};
@@ -78,7 +80,7 @@ impl Options {
     }
 }
 
-/// Forecasts the HPAs of a snapshot. Each of the `names` must be among them.
+/// Forecasts the HPAs of a snapshot. Each of the `names` must be that of an HPA or a schedule.
 pub fn report<'a>(
     snapshot: &'a Snapshot,
     setup: &Setup,
@@ -88,10 +90,7 @@ pub fn report<'a>(
     let (coverage, mut notes) = (&snapshot.coverage, Notes::default());
     coverage.require_crds()?;
     for name in names {
-        let found = snapshot.hpas.iter().find(|(id, _)| name.matches(id));
-        if !uses_schedules(found.ok_or_else(|| snapshot.coverage.not_found("HPA", name))?.1) {
-            notes.add(format!("HPA {name} uses no schedule"));
-        }
+        notes.extend(names::remark(snapshot, name)?);
     }
     let hpas = scheduled_hpas(snapshot);
     if hpas.is_empty() {

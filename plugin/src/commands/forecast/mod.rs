@@ -1,5 +1,7 @@
 //! `forecast`: the replicas that schedules will bring about.
 
+mod csv;
+mod plots;
 mod text;
 
 use scaling_analysis::{
@@ -10,7 +12,7 @@ use scaling_analysis::{
 use crate::{
     args::{Kubectl, ModelArgs, RangeArgs, SettingsArgs, SourceArgs, ZoneArgs},
     error::{Exit, Result},
-    output::{self, Format},
+    output::{self, svg},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -23,8 +25,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The HPAs to forecast; by default all that use a schedule
-    #[arg(value_name = "HPA")]
+    /// HPAs, or schedules whose HPAs to forecast; by default all HPAs that use a schedule
+    #[arg(value_name = "NAME")]
     names: Vec<Name>,
     #[command(flatten)]
     source: SourceArgs,
@@ -44,6 +46,15 @@ pub struct Args {
     settings: SettingsArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Yaml,
+    Csv,
+    Svg,
+}
+
 pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
     let range = args.range.range(clock)?;
@@ -57,11 +68,16 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     })?;
 
     output::notes(report.notes.iter());
+    if args.output != Format::Text {
+        output::note(text::LOWER_BOUND);
+    }
     let printed = match args.output {
         Format::Text => output::print(|out| text::write(out, &report)),
-        Format::Json => {
-            output::note(text::LOWER_BOUND);
-            output::json(&report)
+        Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
+        Format::Csv => output::print(|out| csv::write(out, &report)),
+        Format::Svg => {
+            output::print(|out| svg::write(out, &clock.show_range(range), &plots::panels(&report)))
         }
     };
     let failure = if args.check { report.check()? } else { None };

@@ -12,7 +12,8 @@ use scaling_analysis::{
 use scaling_forecast::WindowForecast;
 use scaling_types::text::{plural, printable};
 
-use crate::output::{Table, chart, plot::Plot, windows::time_on};
+use super::plots;
+use crate::output::{Table, chart, windows::time_on};
 
 pub const LOWER_BOUND: &str =
     "This is what schedules alone bring about; other metrics can only add to it.";
@@ -49,8 +50,7 @@ pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
 
     if let Some((at, pods)) = report.peak_total() {
         writeln!(out, "\nPeak total: {} at {}", plural(pods as usize, "pod"), clock.show(at))?;
-        let steps = report.total.iter().map(|&(at, pods)| (at, Some(pods))).collect();
-        chart::write(out, &Plot { range, zone: clock.zone, steps, marks: Vec::new() })?;
+        chart::write(out, &plots::total(report))?;
     }
     writeln!(out, "\n{LOWER_BOUND}\n{NOT_PODS}")
 }

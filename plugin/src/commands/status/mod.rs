@@ -2,6 +2,7 @@
 
 mod print;
 mod table;
+mod template;
 mod watch;
 
 use scaling_analysis::{
@@ -10,7 +11,10 @@ use scaling_analysis::{
 };
 use scaling_types::TypedTime;
 
-use self::print::{Format, Printer};
+use self::{
+    print::{Format, FormatParser, Printer},
+    template::Path,
+};
 use crate::{
     args::{Kubectl, SettingsArgs, SourceArgs, ZoneArgs},
     error::{Exit, Result},
@@ -21,7 +25,8 @@ const EXAMPLES: &str = "Examples:
   kubectl scaling status -A
   kubectl scaling status black-friday --at '2027-11-26 07:55' --tz Europe/Berlin
   kubectl scaling status -f manifests/ -o json
-  kubectl scaling status -o wide --watch";
+  kubectl scaling status -o wide --watch
+  kubectl scaling status --sort-by .next.at -o custom-columns=NAME:.name,AT:.next.at";
 
 /// Show the value that each schedule serves, and when it changes next
 #[derive(clap::Args)]
@@ -33,8 +38,11 @@ pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// The output format
-    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    #[arg(short, long, value_name = "FORMAT", default_value = "table", value_parser = FormatParser)]
     output: Format,
+    /// Sort the rows by a field of their JSON, such as .value or .next.at
+    #[arg(long, value_name = "PATH")]
+    sort_by: Option<Path>,
     /// Another time than now, such as '2027-11-26 08:00', 'tomorrow 08:00' or +2h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     at: Option<TypedTime>,
@@ -56,7 +64,8 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
     let selection = Selection::new(kubectl.subject(&args.names), Wanted::Related);
-    let printer = Printer { format: args.output, clock, headers: !args.no_headers };
+    let printer =
+        Printer { format: args.output, clock, headers: !args.no_headers, sort_by: args.sort_by };
     if args.watch {
         let reader = Reader::following(&setup, clock.now);
         let mirror = source.mirror(selection, &reader)?;
@@ -68,7 +77,8 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     if printer.is_wide() && at.is_none() {
         source.ask_served(status::metric_queries(&snapshot), &mut snapshot.answers);
     }
-    let report = status::report(&snapshot, &reader, &args.names);
+    let mut report = status::report(&snapshot, &reader, &args.names);
+    printer.sort(&mut report)?;
     output::notes(report.notes.iter());
     let exit =
         Exit::failed_if(snapshot.coverage.lacks_documents()).after(printer.print(&report, None))?;

@@ -36,7 +36,8 @@ pub(super) fn run<'a>(
         if with_served {
             source.ask_served(status::metric_queries(snapshot), &mut snapshot.answers);
         }
-        let report = status::report(snapshot, &reader, names);
+        let mut report = status::report(snapshot, &reader, names);
+        printer.sort(&mut report)?;
         let notes: Notes =
             snapshot.coverage.gaps().chain(report.notes.iter().map(Into::into)).collect();
         output::notes(notes.iter().filter(|note| !said.contains(note)));

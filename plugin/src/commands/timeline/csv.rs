@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use scaling_analysis::timeline::Report;
-use scaling_types::text::printable;
+
+use crate::output::csv::field;
 
 pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     writeln!(out, "kind,namespace,name,at,value,local_time,zone,error")?;
@@ -21,11 +22,4 @@ pub fn write(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Text as one field, which a spreadsheet does not take for a formula.
-fn field(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    let text = format!("{guard}{}", printable(text));
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -44,6 +44,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Yaml,
     Csv,
     Svg,
 }
@@ -63,6 +64,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     Exit::failed_if(snapshot.coverage.lacks_documents()).after(match args.output {
         Format::Text => output::print(|out| text::write(out, &report, clock)),
         Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
         Format::Csv => output::print(|out| csv::write(out, &report)),
         Format::Svg => {
             let panels =
