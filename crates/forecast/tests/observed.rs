@@ -40,3 +40,18 @@ fn the_metric_that_asks_for_most_decides() {
     assert_eq!(decider(20), Some((1, 7)));
     assert_eq!(decider(80), Some((0, 12)));
 }
+
+#[test]
+fn an_average_is_over_the_pods_that_exist() {
+    let (spec, status) = hpa(&[schedule("current", "300")]);
+    let seen = Observed::over(&spec, &status, 1, 3).unwrap();
+    assert_eq!((seen.value, seen.asks_for), (Some(900), 9));
+}
+
+#[test]
+fn an_average_over_no_pods_says_nothing() {
+    for limit in [i64::MIN, i64::MAX] {
+        let (spec, status) = hpa(&[schedule("current", &format!("{limit}m"))]);
+        assert_eq!(Observed::new(&spec, &status, 1), None);
+    }
+}
