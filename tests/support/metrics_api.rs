@@ -1,4 +1,4 @@
-//! A stand-in for the adapter's custom metrics API, which serves what a test tells it to.
+//! A stand-in for the adapter's metrics APIs, which serves what a test tells it to.
 
 use std::{
     collections::HashMap,
@@ -16,12 +16,16 @@ use rustls::{
 use scaling_tests::{Cluster, eventually, free_port, http, pki::Authority};
 use serde_json::json;
 
-const GROUP_VERSION: &str = "custom.metrics.k8s.io/v1beta1";
+const CUSTOM: &str = "custom.metrics.k8s.io";
+const EXTERNAL: &str = "external.metrics.k8s.io";
 
 /// The server, which stops when dropped.
 pub struct MetricsApi {
     metrics: Arc<Metrics>,
     server: ServerHandle,
+    port: u16,
+    /// The authority of its certificate, as PEM.
+    ca: String,
 }
 
 /// Each metric by its namespace and name.
@@ -34,7 +38,7 @@ struct Metric {
 }
 
 impl MetricsApi {
-    /// Starts the server, and waits until the API server passes requests on to it.
+    /// Starts the server, and waits until the API server passes custom metrics on to it.
     pub fn register(cluster: &Cluster) -> Self {
         let authority = Authority::new("metrics");
         let port = free_port();
@@ -45,24 +49,33 @@ impl MetricsApi {
             "metadata": {"name": "metrics", "namespace": "default"},
             "spec": {"type": "ExternalName", "externalName": "localhost"},
         }));
+        api.register_group(cluster, CUSTOM);
+        api
+    }
+
+    /// Serves the external metrics API too.
+    pub fn register_external(&self, cluster: &Cluster) {
+        self.register_group(cluster, EXTERNAL);
+    }
+
+    fn register_group(&self, cluster: &Cluster, group: &str) {
         cluster.apply(json!({
             "apiVersion": "apiregistration.k8s.io/v1",
             "kind": "APIService",
-            "metadata": {"name": "v1beta1.custom.metrics.k8s.io"},
+            "metadata": {"name": format!("v1beta1.{group}")},
             "spec": {
-                "group": "custom.metrics.k8s.io",
+                "group": group,
                 "version": "v1beta1",
                 "groupPriorityMinimum": 100,
                 "versionPriority": 100,
-                "service": {"name": "metrics", "namespace": "default", "port": port},
-                "caBundle": BASE64_STANDARD.encode(authority.pem()),
+                "service": {"name": "metrics", "namespace": "default", "port": self.port},
+                "caBundle": BASE64_STANDARD.encode(&self.ca),
             },
         }));
         eventually("the metrics API", || {
-            let discovery = cluster.kubectl(&format!("get --raw /apis/{GROUP_VERSION}"));
+            let discovery = cluster.kubectl(&format!("get --raw /apis/{group}/v1beta1"));
             (discovery.output().code == 0).then_some(())
         });
-        api
     }
 
     /// Serves `value` for a metric from now on.
@@ -87,8 +100,9 @@ impl MetricsApi {
         let metrics = web::Data::new(Metrics::default());
         let shared = metrics.clone();
         let app = move || {
-            let routes = web::scope(&format!("/apis/{GROUP_VERSION}"))
+            let routes = web::scope("/apis/{group}/v1beta1")
                 .route("", web::get().to(discovery))
+                .route("/namespaces/{namespace}/{metric}", web::get().to(read_external))
                 .route("/namespaces/{namespace}/{resource}/{name}/{metric}", web::get().to(read));
             App::new().app_data(shared.clone()).service(routes)
         };
@@ -102,7 +116,12 @@ impl MetricsApi {
                 running.await
             })
         });
-        Self { metrics: metrics.into_inner(), server: handle.recv().unwrap() }
+        Self {
+            metrics: metrics.into_inner(),
+            server: handle.recv().unwrap(),
+            port,
+            ca: authority.pem(),
+        }
     }
 }
 
@@ -112,7 +131,7 @@ impl Drop for MetricsApi {
     }
 }
 
-async fn discovery() -> HttpResponse {
+async fn discovery(group: web::Path<String>) -> HttpResponse {
     let resource = json!({
         "name": "scalingschedules.zalando.org/any",
         "singularName": "",
@@ -123,16 +142,16 @@ async fn discovery() -> HttpResponse {
     HttpResponse::Ok().json(json!({
         "apiVersion": "v1",
         "kind": "APIResourceList",
-        "groupVersion": GROUP_VERSION,
+        "groupVersion": format!("{group}/v1beta1"),
         "resources": [resource],
     }))
 }
 
 async fn read(
-    path: web::Path<(String, String, String, String)>,
+    path: web::Path<(String, String, String, String, String)>,
     metrics: web::Data<Metrics>,
 ) -> HttpResponse {
-    let (namespace, resource, name, metric_name) = path.into_inner();
+    let (_, namespace, resource, name, metric_name) = path.into_inner();
     let kind = match resource.as_str() {
         "scalingschedules.zalando.org" => Some("ScalingSchedule"),
         "clusterscalingschedules.zalando.org" => Some("ClusterScalingSchedule"),
@@ -152,7 +171,7 @@ async fn read(
     };
     metric.reads += 1;
     HttpResponse::Ok().json(json!({
-        "apiVersion": GROUP_VERSION,
+        "apiVersion": format!("{CUSTOM}/v1beta1"),
         "kind": "MetricValueList",
         "metadata": {},
         "items": [{
@@ -163,6 +182,22 @@ async fn read(
             "timestamp": chrono::Utc::now(),
             "value": quantity(metric.value),
         }],
+    }))
+}
+
+/// As the adapter does, it answers with an empty list for a metric that it does not have.
+async fn read_external(
+    path: web::Path<(String, String, String)>,
+    metrics: web::Data<Metrics>,
+) -> HttpResponse {
+    let (_, namespace, name) = path.into_inner();
+    let value = metrics.lock().unwrap().get(&(namespace, name.clone())).map(|it| it.value);
+    let item = |value| json!({"metricName": name, "timestamp": chrono::Utc::now(), "value": quantity(value)});
+    HttpResponse::Ok().json(json!({
+        "apiVersion": format!("{EXTERNAL}/v1beta1"),
+        "kind": "ExternalMetricValueList",
+        "metadata": {},
+        "items": Vec::from_iter(value.map(item)),
     }))
 }
 

@@ -27,6 +27,8 @@ exec kubectl-scaling __complete -- \"$@\"
 /// The last line of an answer tells the shell whether to offer files too.
 const WITH_FILES: u8 = 0;
 const WITHOUT_FILES: u8 = 4;
+/// What `describe` needs before the name of an HPA.
+const HPA_PREFIX: &str = "hpa/";
 /// Nobody waits longer for a tab.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -118,6 +120,9 @@ fn candidates<'a>(
                 .map(|long| format!("--{long}"))
                 .collect(),
         )
+    } else if command.get_name() == "describe" && typed.starts_with(HPA_PREFIX) {
+        let hpas = names(unbuilt, &[Kind::HorizontalPodAutoscaler], before).unwrap_or_default();
+        Some(hpas.iter().map(|name| format!("{HPA_PREFIX}{name}")).collect())
     } else if let Some(arg) = command.get_positionals().next() {
         values(unbuilt, command, arg, before)
     } else {
@@ -141,7 +146,7 @@ fn values(root: &Command, command: &Command, arg: &Arg, before: &[String]) -> Op
         ("status" | "describe" | "timeline", _) if arg.is_positional() => {
             names(root, &Kind::SCHEDULES, before).unwrap_or_default()
         }
-        ("forecast" | "probe", _) if arg.is_positional() => {
+        ("forecast" | "probe" | "ready", _) if arg.is_positional() => {
             names(root, &[Kind::HorizontalPodAutoscaler], before).unwrap_or_default()
         }
         _ => arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect(),

@@ -7,7 +7,10 @@ use scaling_analysis::{
 use scaling_types::schedule::WINDOW_FIELD;
 use serde_json::Value;
 
-use super::{Source, now, served::MetricsApi};
+use super::{
+    Source, now,
+    served::{MetricsApis, Resources},
+};
 use crate::{
     cluster::{Cluster, collection, escape},
     output,
@@ -15,20 +18,34 @@ use crate::{
 
 impl Source {
     pub fn ask_served(&self, queries: Vec<MetricQuery>, answers: &mut Answers) {
-        let Some(api) = self.client().map(MetricsApi::new) else { return };
+        let Some(api) = self.client().map(MetricsApis::new) else { return };
         let ask = |query| {
             output::progress(|| "asking the custom metrics API".to_owned());
-            let value = api.value(&query);
+            let value = api.value(&query).map_err(|reason| reason.to_string());
             (query, value)
         };
         answers.served = queries.into_iter().map(ask).collect();
         answers.served_until = Some(now());
     }
 
+    pub fn ask_scales(
+        &self,
+        targets: impl IntoIterator<Item = ScaleTarget>,
+        answers: &mut Answers,
+    ) {
+        let Some(resources) = self.client().map(Resources::new) else { return };
+        let ask = |target| {
+            output::progress(|| "asking for the replicas of each target".to_owned());
+            let scale = resources.scale(&target).ok()?.ok()?;
+            Some((target, scale))
+        };
+        answers.scales = targets.into_iter().filter_map(ask).collect();
+    }
+
     pub fn ask_replicas(&self, targets: Vec<ScaleTarget>, answers: &mut Answers) {
-        let Some(cluster) = self.client() else { return };
-        let ask = |target| replicas(cluster, &target).map(|replicas| (target, replicas));
-        answers.replicas = targets.into_iter().filter_map(ask).collect();
+        self.ask_scales(targets, answers);
+        answers.replicas =
+            answers.scales.iter().map(|(target, it)| (target.clone(), it.replicas)).collect();
     }
 
     pub fn ask_window_managers<'a>(
@@ -40,17 +57,6 @@ impl Source {
         let ask = |id: &ObjectId| Some((id.clone(), window_managers(cluster, id)?));
         answers.window_managers = schedules.filter_map(ask).collect();
     }
-}
-
-fn replicas(cluster: &Cluster, target: &ScaleTarget) -> Option<i32> {
-    output::progress(|| "asking for the replicas of each target".to_owned());
-    let (group, version) = target.api_version.split_once('/')?;
-    let resource = format!("{}s", target.kind.to_lowercase());
-    let [group, version, namespace, resource, name] =
-        [group, version, &target.namespace, &resource, &target.name].map(escape);
-    let path = format!("/apis/{group}/{version}/namespaces/{namespace}/{resource}/{name}/scale");
-    let scale: Value = cluster.get(&path).ok()?;
-    scale["spec"]["replicas"].as_i64().unwrap_or(0).try_into().ok()
 }
 
 /// Lists do not keep `managedFields`, so the object is read once more.

@@ -2,10 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use scaling_types::{Instant, Quantity, hpa::MetricIdentifier};
+use scaling_types::{
+    Instant, Quantity, api_group,
+    hpa::{HpaSpec, MetricIdentifier, MetricSpec, MetricType},
+};
 use serde::Deserialize;
 
-use crate::ObjectId;
+use crate::{
+    ObjectId,
+    describe::evidence::{About, Scale, selector_text},
+};
 
 /// The answers. A question that was not asked, as with files, has none.
 #[derive(Debug, Clone, Default)]
@@ -17,16 +23,18 @@ pub struct Answers {
     pub served_until: Option<Instant>,
     /// The replicas that a target asks for.
     pub replicas: BTreeMap<ScaleTarget, i32>,
+    /// The scale of a target, for a report that needs more of it than the replicas.
+    pub scales: BTreeMap<ScaleTarget, Scale>,
     /// The field managers that own a schedule's window.
     pub window_managers: BTreeMap<ObjectId, Vec<String>>,
 }
 
-/// A schedule's value, asked for as the HPA controller asks.
+/// A metric's value, asked for as the HPA controller asks.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct MetricQuery {
-    /// The schedule.
-    pub schedule: ObjectId,
+    /// What the metric is about.
+    pub about: About,
     /// The namespace of the HPA.
     pub namespace: String,
     /// The name of the HPA's metric.
@@ -60,19 +68,65 @@ pub struct ScaleTarget {
 }
 
 impl MetricQuery {
-    /// The query of an HPA's metric. A manifest without a namespace has none.
+    /// The query for a schedule. A manifest without a namespace has none.
     pub(crate) fn new(
         hpa: &ObjectId,
         schedule: &ObjectId,
         metric: &MetricIdentifier,
     ) -> Option<Self> {
-        let labels = metric.selector.iter().flat_map(|selector| &selector.match_labels);
-        let labels: Vec<String> = labels.map(|(key, value)| format!("{key}={value}")).collect();
+        let (group, kind) = (schedule.kind.group().to_owned(), schedule.kind.name().to_owned());
+        Self::about(About::Object { group, kind, name: schedule.name.clone() }, hpa, metric)
+    }
+
+    /// The query for any metric of the custom or the external API. `pods` selects the target's.
+    pub(crate) fn of(hpa: &ObjectId, metric: &MetricSpec, pods: Option<&str>) -> Option<Self> {
+        let source = metric.source()?;
+        let object = &source.described_object;
+        let about = match metric.r#type {
+            MetricType::Object => About::Object {
+                group: api_group(&object.api_version).to_owned(),
+                kind: object.kind.clone(),
+                name: object.name.clone(),
+            },
+            MetricType::Pods => About::Pods(pods?.to_owned()),
+            MetricType::External => About::External,
+            _ => return None,
+        };
+        Self::about(about, hpa, &source.metric)
+    }
+
+    fn about(about: About, hpa: &ObjectId, metric: &MetricIdentifier) -> Option<Self> {
         Some(Self {
-            schedule: schedule.clone(),
+            about,
             namespace: hpa.namespace.clone()?,
             metric: metric.name.clone(),
-            labels: labels.join(","),
+            labels: metric.selector.as_ref().map(selector_text).unwrap_or_default(),
+        })
+    }
+
+    /// What the controller makes of an answer: it averages pods and adds up external series.
+    pub fn combine(&self, items: &[Served]) -> Option<Served> {
+        let first = *items.first()?;
+        let sum: i128 = items.iter().map(|item| i128::from(item.value.milli())).sum();
+        let milli = match self.about {
+            About::Object { .. } => return Some(first),
+            About::Pods(_) => sum / items.len() as i128,
+            About::External => sum,
+        };
+        let timestamp = items.iter().filter_map(|item| item.timestamp).max();
+        Some(Served { value: format!("{milli}m").parse().ok()?, timestamp })
+    }
+}
+
+impl ScaleTarget {
+    /// The target of an HPA. A manifest without a namespace has none.
+    pub(crate) fn of(hpa: &ObjectId, spec: &HpaSpec) -> Option<Self> {
+        let target = &spec.scale_target_ref;
+        Some(Self {
+            namespace: hpa.namespace.clone()?,
+            api_version: target.api_version.clone(),
+            kind: target.kind.clone(),
+            name: target.name.clone(),
         })
     }
 }

@@ -1,29 +1,35 @@
-//! `describe`: all about one schedule, from its entries to what its HPAs make of it.
+//! `describe`: all about a schedule, and why an HPA does not get the pods that it should.
 
-mod text;
+mod hpa;
+mod schedule;
+mod sections;
+
+use std::io::{self, Write};
 
 use scaling_analysis::{
-    describe,
-    snapshot::{Name, Selection, Wanted, Whole},
+    Clock,
+    describe::{self, Report, Subjects},
+    snapshot::{Name, Whole},
 };
 
 use crate::{
     args::{Kubectl, SettingsArgs, SourceArgs, ZoneArgs},
-    error::{Exit, Result},
+    error::{Error, Exit, Result},
     output::{self, Format},
 };
 
 const EXAMPLES: &str = "Examples:
+  kubectl scaling describe hpa/cart -n shop
   kubectl scaling describe office-hours -n shop
   kubectl scaling describe cluster/black-friday -A --tz Europe/Berlin
-  kubectl scaling describe office-hours -f manifests/ -o json";
+  kubectl scaling describe -f manifests/ -o json";
 
-/// Explain a schedule, and compare its value with what the adapter serves and its HPAs see
+/// Explain a schedule, or find why an HPA does not get its pods
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The schedules to describe, of either kind
-    #[arg(value_name = "NAME", required = true)]
+    /// Schedules of either kind, or hpa/NAME; with -f, all that the files hold by default
+    #[arg(value_name = "NAME", required_unless_present = "paths")]
     names: Vec<Name>,
     #[command(flatten)]
     source: SourceArgs,
@@ -40,15 +46,39 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
-    let mut snapshot =
-        source.read(Selection::new(kubectl.subject(&args.names), Wanted::Related), &Whole)?;
-    source.ask_served(describe::metric_queries(&snapshot), &mut snapshot.answers);
-    source.ask_window_managers(snapshot.schedules.iter().map(|(id, _)| id), &mut snapshot.answers);
-    let report = describe::report(&snapshot, &setup, &args.names, clock)?;
+    let subjects = Subjects::new(&args.names);
+    let mut snapshot = source.read(subjects.selection(kubectl.selector.as_ref()), &Whole)?;
+    let mut answers = std::mem::take(&mut snapshot.answers);
+    let schedules = subjects.schedules(&snapshot).into_iter().map(|(id, _)| id);
+    source.ask_window_managers(schedules, &mut answers);
+    source.ask_scales(describe::scale_targets(&snapshot, subjects), &mut answers);
+    source.ask_served(describe::metric_queries(&snapshot, subjects), &mut answers);
+    snapshot.answers = answers;
+    let evidence = source.gather(&subjects.hpas(&snapshot), &setup);
+    let report = describe::report(&snapshot, &evidence, &setup, subjects, clock)?;
 
     output::notes(report.notes.iter());
-    Exit::failed_if(snapshot.coverage.lacks_documents()).after(match args.output {
-        Format::Text => output::print(|out| text::write(out, &report, clock)),
-        Format::Json => output::json(&report),
-    })
+    let has_causes = report.hpas.iter().any(|hpa| !hpa.causes.is_empty());
+    let printed = match (args.output, report.hpas.as_slice()) {
+        (Format::Text, _) => output::print(|out| write(out, &report, clock)),
+        (Format::Json, [hpa]) if subjects.is_one_hpa() => output::json(hpa),
+        (Format::Json, _) if subjects.is_one_hpa() => {
+            return Err(Error::new("several HPAs have that name; choose one with -n or -f"));
+        }
+        (Format::Json, _) => output::json(&report),
+    };
+    Exit::failed_if(has_causes || snapshot.coverage.lacks_documents()).after(printed)
+}
+
+fn write(out: &mut dyn Write, report: &Report<'_>, clock: Clock) -> io::Result<()> {
+    if !report.items.is_empty() {
+        schedule::write(out, report, clock)?;
+    }
+    for (index, diagnosis) in report.hpas.iter().enumerate() {
+        if index > 0 || !report.items.is_empty() {
+            writeln!(out)?;
+        }
+        hpa::write(out, diagnosis)?;
+    }
+    Ok(())
 }

@@ -1,20 +1,25 @@
 //! A schedule's value at three points on its way: computed by us, served, and observed by an HPA.
 
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
 use scaling_adapter::schedule::Schedule;
-use scaling_forecast::{Observed, deciding_metric};
 use scaling_rules::MAX_METRICS;
 use scaling_types::{
     Instant, Settings,
-    hpa::{HpaSpec, HpaStatus},
+    hpa::{HpaSpec, HpaStatus, MetricIdentifier},
 };
 use serde::Serialize;
 
 use crate::{
     Notes, ObjectId, Snapshot,
+    describe::{
+        Subjects,
+        last_sync::{LastSync, metric_name, readable_spec},
+    },
     metrics::{ScheduleMetric, schedules_of},
     rough,
-    snapshot::{Answers, Hpa, MetricQuery, Objects},
+    snapshot::{Answers, Hpa, MetricQuery, Objects, ScaleTarget},
 };
 
 /// For clocks that differ, and requests that take a while.
@@ -47,8 +52,10 @@ pub struct Usage<'a> {
     pub observed: Option<i64>,
     /// The replicas that it then had.
     pub replicas: Option<i32>,
-    /// What decided them.
+    /// What decided them, unless a failing metric holds them.
     pub decided_by: Option<Decider>,
+    /// The metrics without a value that keep the HPA from scaling down to what the others ask for.
+    pub held_by: Vec<String>,
     /// Why the metric can never work.
     pub problem: Option<String>,
     /// What the lag of collection and sync cannot explain.
@@ -69,16 +76,27 @@ pub struct Decider {
 }
 
 /// What to ask the custom metrics API, for [`Usage::served`].
-pub fn metric_queries(snapshot: &Snapshot) -> Vec<MetricQuery> {
-    let hpas = snapshot.hpas.iter().filter(|(_, hpa)| readable_spec(hpa).is_some());
-    let uses = hpas.flat_map(|(id, hpa)| schedules_of(&hpa.object).map(move |used| (id, used)));
-    uses.filter(|(_, (used, _))| snapshot.schedules.iter().any(|(id, _)| id == used))
-        .filter_map(|(hpa, (schedule, metric))| MetricQuery::new(hpa, &schedule, metric))
-        .collect()
+pub fn metric_queries(snapshot: &Snapshot, subjects: Subjects<'_>) -> Vec<MetricQuery> {
+    let query = |(hpa, _, schedule, metric)| MetricQuery::new(hpa, &schedule, metric);
+    uses(snapshot, subjects).filter_map(query).collect()
 }
 
-fn readable_spec(hpa: &Hpa) -> Option<&HpaSpec> {
-    hpa.object.hpa().filter(|spec| spec.metrics.len() <= MAX_METRICS)
+/// The targets whose pods must be counted, for [`Usage::observed`].
+pub fn scale_targets(snapshot: &Snapshot, subjects: Subjects<'_>) -> BTreeSet<ScaleTarget> {
+    uses(snapshot, subjects).filter_map(|(hpa, spec, ..)| ScaleTarget::of(hpa, spec)).collect()
+}
+
+/// Each HPA's metric that is about a described schedule.
+fn uses<'a>(
+    snapshot: &'a Snapshot,
+    subjects: Subjects<'_>,
+) -> impl Iterator<Item = (&'a ObjectId, &'a HpaSpec, ObjectId, &'a MetricIdentifier)> {
+    let described: BTreeSet<_> = subjects.schedules(snapshot).into_iter().map(|it| it.0).collect();
+    let hpas = snapshot.hpas.iter().filter_map(|(id, hpa)| Some((id, hpa, readable_spec(hpa)?)));
+    hpas.flat_map(|(id, hpa, spec)| {
+        schedules_of(&hpa.object).map(move |(schedule, metric)| (id, spec, schedule, metric))
+    })
+    .filter(move |(_, _, schedule, _)| described.contains(schedule))
 }
 
 /// Compares one schedule with what its HPAs get of it.
@@ -116,6 +134,9 @@ impl<'a> Comparer<'a, '_> {
         let query = MetricQuery::new(hpa, self.id, metric.identifier);
         let answer = query.and_then(|query| self.answers.served.get(&query));
         let served = answer.and_then(|answer| answer.as_ref().ok());
+        let scale = ScaleTarget::of(hpa, spec).and_then(|it| self.answers.scales.get(&it));
+        let sync = status.map(|status| LastSync::new(spec, status, scale, None));
+        let held_by: Vec<_> = sync.iter().flat_map(LastSync::holding).collect();
         let mut usage = Usage {
             namespace: hpa.namespace.as_deref(),
             name: &hpa.name,
@@ -127,9 +148,10 @@ impl<'a> Comparer<'a, '_> {
             served: served.map(|served| served.value.milli() / 1000),
             collected_at: served.and_then(|served| served.timestamp),
             served_error: answer.and_then(|answer| answer.as_ref().err()).map(String::as_str),
-            observed: status.and_then(|status| Observed::new(spec, status, metric.index)?.value),
+            observed: sync.and_then(|sync| sync.observed(metric.index)?.value),
             replicas: status.and_then(|status| status.current_replicas),
-            decided_by: status.and_then(|status| Decider::new(spec, status)),
+            decided_by: sync.filter(|_| held_by.is_empty()).and_then(|it| Decider::new(spec, it)),
+            held_by: held_by.into_iter().map(|it| metric_name(it).to_owned()).collect(),
             problem: metric.target.err(),
             disagreements: Vec::new(),
         };
@@ -161,7 +183,7 @@ impl<'a> Comparer<'a, '_> {
             None => "unless the schedule just changed, check the settings".to_owned(),
         };
         let served = served.map(|value| unexplained(value, "served", interval, &cause));
-        let stale = "unless a rollout is under way, the HPA's status is stale";
+        let stale = "unless pods just came or went, the HPA's status is stale";
         let observed =
             observed.map(|value| unexplained(value, "observed", interval + SYNC_LAG, stale));
         served.into_iter().chain(observed).collect()
@@ -169,15 +191,13 @@ impl<'a> Comparer<'a, '_> {
 }
 
 impl Decider {
-    fn new(spec: &HpaSpec, status: &HpaStatus) -> Option<Self> {
-        let (index, Observed { asks_for, .. }) = deciding_metric(spec, status)?;
-        let source = spec.metrics.get(index)?.source()?;
-        let metric = if source.name.is_empty() { &source.metric.name } else { &source.name };
+    fn new(spec: &HpaSpec, sync: LastSync<'_>) -> Option<Self> {
+        let (metric, asks_for) = sync.highest()?;
         let overruled_by = if asks_for > spec.max_replicas.into() {
             Some("maxReplicas")
         } else {
             (asks_for < spec.min_replicas.unwrap_or(1).into()).then_some("minReplicas")
         };
-        Some(Self { metric: metric.clone(), asks_for, overruled_by })
+        Some(Self { metric: metric_name(metric).to_owned(), asks_for, overruled_by })
     }
 }

@@ -1,4 +1,4 @@
-//! Descriptions for a terminal.
+//! The descriptions of schedules, for a terminal.
 
 use std::{
     collections::BTreeSet,
@@ -12,11 +12,8 @@ use scaling_analysis::{
 };
 use scaling_types::{schedule::WINDOW_FIELD, text::printable};
 
+use super::sections::{INDENT, MAX_ROWS, close, findings, indented, or_dash, section};
 use crate::output::{Table, windows};
-
-/// The most entries or findings that are listed.
-const MAX_ROWS: usize = 50;
-const INDENT: &str = "  ";
 
 pub fn write(out: &mut dyn Write, report: &Report<'_>, clock: Clock) -> io::Result<()> {
     for item in &report.items {
@@ -30,23 +27,11 @@ pub fn write(out: &mut dyn Write, report: &Report<'_>, clock: Clock) -> io::Resu
         for remark in remarks(item.hpas.as_deref().unwrap_or_default()) {
             writeln!(out, "{INDENT}{}", printable(&remark))?;
         }
-        section(out, "Findings", &findings(item))?;
+        section(out, "Findings", &findings(&item.findings))?;
         writeln!(out)?;
     }
     writeln!(out, "Settings:")?;
     indented(out, &settings(report))
-}
-
-fn section(out: &mut dyn Write, title: &str, table: &Option<Table>) -> io::Result<()> {
-    let Some(table) = table else { return writeln!(out, "\n{title}: none") };
-    writeln!(out, "\n{title}:")?;
-    indented(out, table)
-}
-
-fn indented(out: &mut dyn Write, table: &Table) -> io::Result<()> {
-    let mut text = Vec::new();
-    table.write(&mut text)?;
-    String::from_utf8_lossy(&text).lines().try_for_each(|line| writeln!(out, "{INDENT}{line}"))
 }
 
 fn summary(item: &Description<'_>, report: &Report<'_>, clock: Clock) -> Table {
@@ -85,26 +70,6 @@ fn entries(item: &Description<'_>) -> Option<Table> {
     close(table, item.entries.len())
 }
 
-fn findings(item: &Description<'_>) -> Option<Table> {
-    let mut table = Table::default();
-    for finding in item.findings.iter().take(MAX_ROWS) {
-        table.row([format!("{} {} at {}", finding.severity, finding.rule, finding.field)]);
-        let help = format!("fix: {}", finding.help);
-        for line in [finding.message.as_str()].into_iter().chain(help.lines()) {
-            table.row([format!("{INDENT}{line}")]);
-        }
-    }
-    close(table, item.findings.len())
-}
-
-/// Counts the rows that were left out of `count`, and gives no table for none.
-fn close(mut table: Table, count: usize) -> Option<Table> {
-    if count > MAX_ROWS {
-        table.row([format!("and {} more; -o json lists them all", count - MAX_ROWS)]);
-    }
-    (count > 0).then_some(table)
-}
-
 fn next_windows(item: &Description<'_>, clock: Clock) -> Option<Table> {
     (!item.windows.is_empty()).then(|| windows::table(&item.windows, clock.zone))
 }
@@ -119,7 +84,7 @@ fn hpas(usages: &[Usage<'_>]) -> Option<Table> {
             usage.served_error.as_ref().map_or(or_dash(usage.served), |_| "<unknown>".to_owned()),
             or_dash(usage.observed),
             or_dash(usage.replicas),
-            or_dash(usage.decided_by.as_ref().map(decider)),
+            or_dash(usage.decided_by.as_ref().map(decider).or_else(|| holder(usage))),
         ]);
     }
     (!usages.is_empty()).then_some(table)
@@ -132,11 +97,24 @@ fn decider(Decider { metric, asks_for, overruled_by, .. }: &Decider) -> String {
     }
 }
 
+fn holder(usage: &Usage<'_>) -> Option<String> {
+    let (metrics, replicas) = (usage.held_by.join(" and "), or_dash(usage.replicas));
+    (!metrics.is_empty())
+        .then(|| format!("{metrics} (has no value, and holds the HPA at {replicas})"))
+}
+
 fn remarks(usages: &[Usage<'_>]) -> Vec<String> {
     let outages: BTreeSet<_> = usages.iter().filter_map(|it| it.served_error.as_ref()).collect();
     let mut remarks: Vec<_> = outages.iter().map(|it| format!("SERVED is unknown: {it}")).collect();
     for usage in usages {
         let name = hpa_name(usage);
+        if !usage.held_by.is_empty() {
+            let place = usage.namespace.map(|it| format!(" -n {it}")).unwrap_or_default();
+            remarks.push(format!(
+                "Why {name} is held: kubectl scaling describe hpa/{}{place}",
+                usage.name
+            ));
+        }
         remarks.extend(usage.problem.iter().map(|it| format!("The metric of {name} fails: {it}")));
         remarks
             .extend(usage.disagreements.iter().map(|it| format!("Disagreement for {name}: {it}")));
@@ -159,8 +137,4 @@ fn settings(Report { settings, origins, .. }: &Report<'_>) -> Table {
 
 fn hpa_name(usage: &Usage<'_>) -> String {
     usage.namespace.map_or(usage.name.to_owned(), |namespace| format!("{namespace}/{}", usage.name))
-}
-
-fn or_dash(value: Option<impl Display>) -> String {
-    value.map_or("-".to_owned(), |value| value.to_string())
 }

@@ -1,0 +1,117 @@
+//! The link of the metrics: each has a value, and that value is fresh.
+
+use chrono::TimeDelta;
+use scaling_adapter::hpa::Collector;
+use scaling_types::{hpa::MetricType, text::quote};
+
+use super::{Case, Cause, Link, MetricRow, case::word};
+use crate::{rough, schedules};
+
+/// For clocks that differ, and collections that take a while.
+const SLACK: TimeDelta = TimeDelta::seconds(30);
+/// The adapter drops a value long before this, so an older timestamp is no time of collection.
+const MAX_AGE: TimeDelta = TimeDelta::hours(1);
+
+/// `earlier` are the causes further up the chain, which may explain why a metric fails.
+pub(super) fn causes(case: &Case<'_>, earlier: &[Cause]) -> Vec<Cause> {
+    let cause = |row: &MetricRow| {
+        let cause = match schedule_error(case, row) {
+            _ if row.fails => failing(case, row, earlier),
+            Some(error) => Cause::new(
+                Link::Metric,
+                format!("the schedule of metric {} has no value: {error}", quote(&row.name)),
+                what_to_try(case, row, ""),
+            ),
+            None => stale(case, row)?,
+        };
+        Some(cause.of_metric(row.index))
+    };
+    case.rows.iter().filter_map(cause).collect()
+}
+
+fn failing(case: &Case<'_>, row: &MetricRow, earlier: &[Cause]) -> Cause {
+    let effect = match (case.replicas(), case.highest()) {
+        (Some(replicas), Some((other, asks_for))) if asks_for < replicas.into() => {
+            format!(
+                "holds the HPA at {replicas}, though {} asks for {asks_for}",
+                quote(&other.name)
+            )
+        }
+        (Some(replicas @ 1..), None) => format!("holds the HPA at {replicas}"),
+        _ => "keeps the HPA from scaling down".to_owned(),
+    };
+    let message = format!("metric {} has no value, which {effect}", quote(&row.name));
+
+    let reason = format!("FailedGet{}Metric", row.r#type);
+    let is_only = case.rows.iter().filter(|it| it.fails && it.r#type == row.r#type).count() == 1;
+    let is_ours = |message: &str| is_only || mentions(message, &row.name);
+    let condition = case.reason(&reason).filter(|it| is_ours(&it.message));
+    let event = case.warning(|it| it.reason == reason && is_ours(&it.message));
+    let words = condition.map(|it| &it.message).or(event.map(|it| &it.message));
+    let of_adapter = case.warning(|it| it.reason == "CreateNewMetricsCollector");
+
+    let explains = |cause: &&Cause| cause.metrics.contains(&row.index);
+    let fix = match earlier.iter().filter(explains).map(|cause| cause.link).min() {
+        Some(link) => format!("mend the {link} cause above, or remove the metric"),
+        None => what_to_try(case, row, words.map_or("", String::as_str)),
+    };
+    Cause::new(Link::Metric, message, fix)
+        .shown_by(schedule_error(case, row).map(|error| format!("its schedule fails: {error}")))
+        .shown_by(row.served_error.clone())
+        .with_condition(condition)
+        .with_event(event.filter(|_| condition.is_none()))
+        .with_event(of_adapter.filter(|_| row.collector.is_some()))
+}
+
+/// When a collection fails, the adapter goes on serving the last value for a while.
+fn stale(case: &Case<'_>, row: &MetricRow) -> Option<Cause> {
+    let age = case.examiner.clock.now - row.collected_at.filter(|_| row.collector.is_some())?;
+    let interval = row.interval.clamp(TimeDelta::zero(), MAX_AGE);
+    (age > interval * 2 + SLACK && age < MAX_AGE).then(|| {
+        let message = format!(
+            "metric {} was last collected {} ago, not every {}, so the HPA goes by an old value",
+            quote(&row.name),
+            rough(age),
+            rough(interval)
+        );
+        Cause::new(Link::Metric, message, what_to_try(case, row, ""))
+    })
+}
+
+fn schedule_error(case: &Case<'_>, row: &MetricRow) -> Option<String> {
+    schedules::read(&case.schedule(row.index)?, case.examiner.clock.now).err()
+}
+
+fn mentions(message: &str, name: &str) -> bool {
+    message.split([' ', '/', ':']).any(|word| word == name)
+}
+
+/// `controller` is what the controller says of the metric.
+fn what_to_try(case: &Case<'_>, row: &MetricRow, controller: &str) -> String {
+    let (hpa, metric) = (word(&case.id.name), word(&row.name));
+    let probe = format!("kubectl scaling probe {hpa}{} --metric {metric}", case.namespace_flag());
+    match row.collector {
+        _ if row.fails && row.served.is_some() => {
+            "a value is served, so unless it just came, the controller may not read that API or \
+             cannot use the metric's target or selector"
+                .to_owned()
+        }
+        Some(Collector::Prometheus) => format!("try its query: {probe} --prometheus URL"),
+        Some(Collector::Pod | Collector::Http) => {
+            format!("see that the adapter reaches the endpoint, then: {probe} --document FILE")
+        }
+        Some(Collector::Schedule) if schedule_error(case, row).is_some() => {
+            "mend the schedule, as `kubectl scaling lint` says".to_owned()
+        }
+        Some(_) => "wait one collection interval if it is new; else read the adapter's log".into(),
+        None if controller.contains("missing request for") => {
+            format!("set resources.requests.{metric} on every container of {}", case.target())
+        }
+        None if matches!(row.r#type, MetricType::Resource | MetricType::ContainerResource) => {
+            "see that metrics-server runs and that the pods are Ready: kubectl top pods".to_owned()
+        }
+        None => "give it metric-config annotations if the adapter should collect it; else look at \
+                 its own provider"
+            .to_owned(),
+    }
+}

@@ -1,0 +1,100 @@
+//! All about a schedule, from its entries to what its HPAs make of it.
+
+mod entries;
+mod usage;
+mod windows;
+
+use scaling_adapter::schedule::{Phase, Schedule};
+use scaling_forecast::Window;
+use scaling_rules::{Object, rule};
+use scaling_types::Kind;
+use serde::Serialize;
+
+use self::usage::Comparer;
+pub use self::usage::{Decider, Usage, metric_queries, scale_targets};
+use super::findings::{Finding, Findings};
+use crate::{
+    Clock, Notes, ObjectId, Setup, Snapshot, metrics::schedules_of, schedules,
+    timeline::windows_as_json,
+};
+
+/// One schedule.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Description<'a> {
+    /// Which.
+    #[serde(flatten)]
+    pub id: &'a ObjectId,
+    /// Its value now.
+    pub value: Option<i64>,
+    /// The phase of the entry that gives it.
+    pub phase: Option<Phase>,
+    /// Why there is no value.
+    pub error: Option<String>,
+    /// As in the spec, where absent means the default window.
+    pub window_minutes: Option<i64>,
+    /// The field managers that own the window. `None` without a cluster to ask.
+    pub window_managers: Option<&'a [String]>,
+    /// Its entries.
+    pub entries: Vec<Entry>,
+    /// Its next few windows.
+    #[serde(serialize_with = "windows_as_json")]
+    pub windows: Vec<Window>,
+    /// `None` if the user may not list HPAs.
+    pub hpas: Option<Vec<Usage<'a>>>,
+    /// What `lint` objects to, in the schedule and in the HPAs that use it.
+    pub findings: Vec<Finding>,
+}
+
+/// An entry as the adapter reads it.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its full value.
+    pub value: i64,
+    /// When it applies, in words.
+    pub when: String,
+}
+
+pub(super) fn describe<'a>(
+    id: &'a ObjectId,
+    object: &Object,
+    snapshot: &'a Snapshot,
+    setup: &Setup,
+    findings: &Findings,
+    clock: Clock,
+    notes: &mut Notes,
+) -> Description<'a> {
+    let settings = &setup.settings;
+    let parsed = schedules::parse(object, settings);
+    let (schedule, reading) = (parsed.as_ref().ok(), schedules::read(&parsed, clock.now));
+    let entries = schedule.into_iter().flat_map(Schedule::entries);
+    let comparer = Comparer { id, schedule, settings, answers: &snapshot.answers, now: clock.now };
+    let knows_hpas = snapshot.coverage.has(Kind::HorizontalPodAutoscaler);
+    Description {
+        id,
+        value: reading.as_ref().ok().map(|reading| reading.value),
+        phase: reading.as_ref().ok().map(|reading| reading.phase),
+        error: reading.err(),
+        window_minutes: object.schedule().and_then(|it| it.scaling_window_duration_minutes),
+        window_managers: snapshot.answers.window_managers.get(id).map(Vec::as_slice),
+        entries: entries
+            .map(|it| Entry { value: it.value, when: entries::in_words(it, clock) })
+            .collect(),
+        windows: schedule.map(|it| windows::next(it, settings, clock.now)).unwrap_or_default(),
+        hpas: knows_hpas.then(|| comparer.usages(&snapshot.hpas, notes)),
+        findings: findings_with_users(id, snapshot, findings),
+    }
+}
+
+fn findings_with_users(id: &ObjectId, snapshot: &Snapshot, findings: &Findings) -> Vec<Finding> {
+    let users = snapshot.hpas.iter();
+    let users = users.filter(|(_, hpa)| schedules_of(&hpa.object).any(|(used, _)| used == *id));
+    let of_users = users.flat_map(|(hpa, _)| {
+        // The HPA's other schedules need not be in the snapshot.
+        let known = findings.of(hpa).iter().filter(|it| it.rule != rule::MISSING_SCHEDULE.id);
+        known.map(move |it| Finding { hpa: Some(hpa.to_string()), ..it.clone() })
+    });
+    findings.of(id).iter().cloned().chain(of_users).collect()
+}

@@ -1,1 +1,0 @@
-//! Gathers what a cluster shows of one HPA, for `describe`.

@@ -1,0 +1,77 @@
+//! The links of the adapter and of the metrics APIs.
+
+use scaling_tests::Cluster;
+use serde_json::{Value, json};
+
+use super::{assert_cause, diagnose};
+use crate::{
+    describe::querying,
+    support::{
+        metrics_api::MetricsApi,
+        scheduled::{daily, deployment, hpa, list, schedule, with},
+        yaml,
+    },
+};
+
+const ALL_ON: &[&str] = &["--scaling-schedule", "--prometheus-server=http://prometheus.example"];
+
+/// Under a name and labels of a release's own, so that only its image tells what it is.
+fn adapter(args: &[&str]) -> Value {
+    let container = json!([{"name": "app", "image": "registry.example/kube-metrics-adapter:v0.2.8", "args": args}]);
+    let adapter = with(deployment("ops-metrics", 1), "spec/template/spec/containers", container);
+    with(adapter, "metadata/namespace", json!("kube-system"))
+}
+
+pub fn without_a_way_to_its_metrics(cluster: &Cluster) {
+    cluster.apply(list(&[
+        adapter(&[]),
+        deployment("ledger", 2),
+        querying("ledger", "sum(backlog)"),
+    ]));
+    let found = diagnose(cluster, "ledger", &["adapter", "api", "metric"]);
+    assert_cause(&found, 0, &["disabled-collector", "--prometheus-server"]);
+
+    cluster.apply(adapter(ALL_ON));
+    let found = diagnose(cluster, "ledger", &["api", "metric"]);
+    assert_cause(&found, 0, &["no APIService serves external.metrics.k8s.io"]);
+    assert_cause(&found, 1, &["'ledger' has no value", "FailedGetExternalMetric", "the api cause"]);
+
+    cluster.apply(yaml(
+        "{apiVersion: apiregistration.k8s.io/v1, kind: APIService,
+          metadata: {name: v1beta1.external.metrics.k8s.io},
+          spec: {group: external.metrics.k8s.io, version: v1beta1, groupPriorityMinimum: 100,
+                 versionPriority: 100, service: {namespace: default, name: another-scaler}}}",
+    ));
+    let found = diagnose(cluster, "ledger", &["api", "metric"]);
+    assert_cause(&found, 0, &["default/another-scaler", "not to the adapter"]);
+
+    cluster.apply(adapter(&[ALL_ON, &["--enable-external-metrics-api=false"]].concat()));
+    let found = cluster.scaling("describe hpa/ledger -o json").exits(1).json();
+    assert_cause(&found, 0, &["--enable-external-metrics-api=false"]);
+    cluster.apply(adapter(ALL_ON));
+}
+
+/// Each fix is followed, and its cause must then be gone.
+pub fn without_its_rights(cluster: &Cluster, api: &MetricsApi) {
+    let allow = |name: &str, rule: &str| {
+        cluster.kubectl(&format!("create clusterrole {name} {rule}")).success();
+        let account = "--serviceaccount=kube-system:default";
+        cluster
+            .kubectl(&format!("create clusterrolebinding {name} --clusterrole={name} {account}"))
+            .success();
+    };
+    let found = diagnose(cluster, "ledger", &["adapter", "metric"]);
+    assert_cause(&found, 0, &["list horizontalpodautoscalers.autoscaling", "kube-system/default"]);
+    allow("hpas", "--verb=list --resource=horizontalpodautoscalers.autoscaling");
+    let found = diagnose(cluster, "ledger", &["metric"]);
+    assert_cause(&found, 0, &["kubectl scaling probe ledger -n default --metric ledger"]);
+
+    let hours = schedule("hours", &[daily("05:00", 240, 84), daily("09:00", 540, 89)]);
+    cluster.apply(list(&[hours, deployment("office", 89), hpa("office", "hours", "1", 95)]));
+    api.serve("default", "office", 89);
+    let found = diagnose(cluster, "office", &["adapter"]);
+    assert_cause(&found, 0, &["may not update deployments.apps/scale", "stays at 84 of 89"]);
+    allow("scale", "--verb=get,update --resource=deployments.apps/scale");
+    diagnose(cluster, "office", &[]);
+    cluster.kubectl("delete hpa/office deployment/office").success();
+}
