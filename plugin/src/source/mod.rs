@@ -9,6 +9,7 @@ mod forecast;
 mod lists;
 mod mirror;
 pub mod prometheus;
+mod ready;
 pub mod revision;
 mod served;
 mod wide;

@@ -1,14 +1,110 @@
 //! `ready`: whether the pods will be Ready at a given time.
 
+mod markdown;
+mod rows;
+mod text;
+mod wait;
+
+use chrono::TimeDelta;
+use scaling_analysis::{
+    ready::{self, Options},
+    snapshot::{Name, Selection, Wanted},
+};
+use scaling_types::{GoDuration, When};
+
 use crate::{
-    args::Kubectl,
-    error::{Error, Exit, Result},
+    args::{Kubectl, ModelArgs, SettingsArgs, SourceArgs, ZoneArgs},
+    error::{Exit, Result},
+    output,
 };
 
-#[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args;
+const EXAMPLES: &str = "Examples:
+  kubectl scaling ready -A --by '2027-11-26 08:00' --tz Europe/Berlin
+  kubectl scaling ready cart mailer --by +2h --node-start-up 4m
+  kubectl scaling ready -f manifests/ --by 2027-11-26 --start-up 90s -o markdown
+  kubectl scaling ready --by +10m --wait";
 
-pub fn run(_: Args, _: &Kubectl) -> Result<Exit> {
-    Err(Error::new("ready is not built yet"))
+/// Check that the pods which schedules want will be Ready at a given time
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The HPAs to check, each of which must have a window; by default all
+    #[arg(value_name = "HPA")]
+    names: Vec<Name>,
+    /// When the pods must be Ready, such as '2027-11-26 08:00' or +2h
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    by: When,
+    #[command(flatten)]
+    zone: ZoneArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// The output format
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    /// How long a pod takes to become Ready; by default measured, or else from its probes
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    start_up: Option<TimeDelta>,
+    /// A node autoscaler adds nodes in this time, so a lack of room only delays pods
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    node_start_up: Option<TimeDelta>,
+    /// Also fail for each HPA that has no window at that time
+    #[arg(long)]
+    require_all: bool,
+    /// Then show the pods arriving, and exit 0 once all are Ready
+    #[arg(long, conflicts_with = "paths")]
+    wait: bool,
+    /// Give up waiting after this long; by default when a window ends without its pods
+    #[arg(long, value_name = "DURATION", value_parser = duration, requires = "wait")]
+    timeout: Option<TimeDelta>,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
+    let clock = args.zone.clock();
+    let instant = clock.range(args.by, Some(args.by))?;
+    let source = args.source.open(kubectl)?;
+    let setup = args.settings.setup(&source)?;
+    let mut options =
+        Options::new(instant.from(), args.model.options(&source, &setup, instant, clock));
+    (options.start_up, options.node_start_up) = (args.start_up, args.node_start_up);
+    options.require_all = args.require_all;
+
+    let selection = Selection::new(Wanted::Related, kubectl.subject(&args.names));
+    let mirror = source.mirror_for_ready(selection)?;
+    let report = output::working("fitting the pods into quotas and nodes", || {
+        ready::report(&mirror.snapshot, &setup, &args.names, options)
+    })?;
+
+    output::notes(report.notes.iter());
+    let printed = match args.output {
+        Format::Text => output::print(|out| text::write(out, &report)),
+        Format::Json => output::json(&report),
+        Format::Markdown => {
+            let context = source.context(&kubectl.cluster_options());
+            output::print(|out| markdown::write(out, &report, context.as_deref()))
+        }
+    };
+    let failure = match report.failure_besides_items() {
+        None if args.wait => wait::run(mirror, &report, args.timeout, args.output == Format::Text),
+        _ => report.failure(),
+    };
+    output::notes(&failure);
+    Exit::failed_if(failure.is_some()).after(printed)
+}
+
+fn duration(text: &str) -> std::result::Result<TimeDelta, &'static str> {
+    let duration = text.parse().map(GoDuration::delta).ok();
+    let is_valid =
+        |it: &TimeDelta| it.subsec_nanos() == 0 && (0..=86_400).contains(&it.num_seconds());
+    duration.filter(is_valid).ok_or("must be whole seconds up to 24h, such as 90s or 5m")
 }

@@ -82,9 +82,4 @@ impl Pod {
             is_being_deleted: metadata.deletion_timestamp.is_some(),
         }
     }
-
-    /// Whether its workload counts it as a replica.
-    pub fn is_active(&self) -> bool {
-        !self.has_ended && !self.is_being_deleted
-    }
 }

@@ -1,0 +1,192 @@
+//! Sorts pods by workload, and works out how many each workload will ask for.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use scaling_capacity::{Footprint, LimitRange, Node, PodSpec, Quota};
+use scaling_types::hpa::Selector;
+
+use super::{Obstacle, plan::Plan};
+use crate::snapshot::{
+    Inventory, InventoryKind,
+    inventory::{EntryId, Pod, Summary, Workload},
+};
+
+/// An inventory as it will be at the time asked about.
+#[derive(Default)]
+pub(super) struct Census<'a> {
+    pub nodes: Vec<&'a Node>,
+    pub namespaces: BTreeMap<Option<&'a str>, Namespace<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Namespace<'a> {
+    pub quotas: Vec<(&'a str, &'a Quota)>,
+    pub limit_ranges: Vec<(&'a str, &'a LimitRange)>,
+    /// By their identity.
+    pub groups: Vec<Group<'a>>,
+    /// The running pods of no known workload.
+    pub strays: Vec<&'a Pod>,
+    /// The pods that will be gone.
+    pub leaving: Vec<&'a Pod>,
+    pub ended: Vec<&'a Pod>,
+}
+
+/// A workload and its pods.
+pub(super) struct Group<'a> {
+    pub id: &'a EntryId,
+    pub workload: &'a Workload,
+    /// Its pods that stay, the oldest first.
+    pub pods: Vec<&'a Pod>,
+    /// A new pod as admission leaves it.
+    pub template: Option<(PodSpec, Footprint)>,
+    /// The replicas that it asks for.
+    pub asked: i64,
+    /// The pods that it must have for the check to pass.
+    pub wanted: i64,
+    /// Whether a schedule moves it.
+    pub is_scheduled: bool,
+    /// The pods that it gets past admission.
+    pub admitted: i64,
+    /// How many of its pods today's nodes hold, if that is fewer than it needs.
+    pub room: Option<i64>,
+    /// Whether a node autoscaler adds nodes for the rest.
+    pub gets_new_nodes: bool,
+    /// What quotas and nodes have against the pods that it must have.
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl<'a> Census<'a> {
+    pub fn new(inventory: &'a Inventory) -> Self {
+        let mut census = Self::default();
+        for (id, summary) in inventory.iter() {
+            let home = census.namespaces.entry(id.namespace.as_deref()).or_default();
+            match summary {
+                Summary::Node(node) => census.nodes.push(node),
+                Summary::Quota(quota) => home.quotas.push((&id.name, quota)),
+                Summary::LimitRange(range) => home.limit_ranges.push((&id.name, range)),
+                Summary::Pod(pod) if pod.has_ended => home.ended.push(pod),
+                Summary::Pod(pod) if pod.is_being_deleted => home.leaving.push(pod),
+                Summary::Pod(pod) => home.strays.push(pod),
+                Summary::Workload(it) if !it.is_part => home.groups.push(Group::new(id, it)),
+                Summary::Workload(_) | Summary::Unreadable(_) => {}
+            }
+        }
+        census.namespaces.values_mut().for_each(Namespace::sort_pods);
+        census
+    }
+
+    /// Lets the HPAs decide on their targets' replicas, and works out what a new pod of each is like.
+    pub fn scale(&mut self, plans: &'a [Plan<'_>]) {
+        for plan in plans {
+            let Some(id) = &plan.target else { continue };
+            let Some(home) = self.namespaces.get_mut(&id.namespace.as_deref()) else { continue };
+            let Some(index) = home.position(id) else { continue };
+            let group = &mut home.groups[index];
+            (group.asked, group.is_scheduled) = (plan.asked, !plan.steps.is_empty());
+            if plan.hpa.is_asked_about {
+                group.wanted = group.wanted.max(plan.wanted().min(i32::MAX.into()));
+            }
+            // Only pods that a schedule accounts for are known to go. Others may serve real load.
+            if group.is_scheduled && group.pods.len() as i64 <= plan.held_now {
+                let staying = group.pods.len().min(plan.asked as usize);
+                home.leaving.extend(group.pods.drain(staying..));
+            }
+        }
+        for Namespace { groups, limit_ranges, .. } in self.namespaces.values_mut() {
+            groups.iter_mut().for_each(|group| group.complete_template(limit_ranges));
+        }
+    }
+
+    pub fn home(&self, id: &'a EntryId) -> Option<&Namespace<'a>> {
+        self.namespaces.get(&id.namespace.as_deref())
+    }
+
+    pub fn group(&self, id: &'a EntryId) -> Option<&Group<'a>> {
+        let home = self.home(id)?;
+        home.groups.get(home.position(id)?)
+    }
+
+    pub fn group_of(&self, plan: &'a Plan<'_>) -> Option<&Group<'a>> {
+        self.group(plan.target.as_ref()?)
+    }
+}
+
+impl Namespace<'_> {
+    fn position(&self, id: &EntryId) -> Option<usize> {
+        self.groups.binary_search_by(|group| group.id.cmp(id)).ok()
+    }
+
+    /// Moves each stray pod to the workload that selects it.
+    fn sort_pods(&mut self) {
+        self.strays.sort_by_key(|pod| pod.created);
+        let mut by_label = HashMap::<_, Vec<usize>>::new();
+        for (index, pod) in self.strays.iter().enumerate() {
+            pod.labels.iter().for_each(|label| by_label.entry(label).or_default().push(index));
+        }
+        let names: HashSet<&str> = self.groups.iter().map(|it| it.id.name.as_str()).collect();
+        let (all, mut unclaimed): (Vec<_>, Vec<_>) =
+            self.strays.drain(..).map(Some).enumerate().unzip();
+        for group in &mut self.groups {
+            let selector = &group.workload.selector;
+            let with_label = |label| by_label.get(&label).map_or(&[][..], Vec::as_slice);
+            let fewest = selector.match_labels.iter().map(with_label).min_by_key(|it| it.len());
+            // Selectors can overlap, as that of a canary does with that of its service.
+            let is_anothers = |pod: &Pod| {
+                pod.workload.as_deref().is_some_and(|it| it != group.id.name && names.contains(it))
+            };
+            let is_own = |pod: &mut &Pod| selects(selector, &pod.labels) && !is_anothers(pod);
+            let own = fewest.unwrap_or(&all).iter().filter_map(|&it| unclaimed[it].take_if(is_own));
+            group.pods = own.collect();
+        }
+        self.strays = unclaimed.into_iter().flatten().collect();
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(id: &'a EntryId, workload: &'a Workload) -> Self {
+        Self {
+            id,
+            workload,
+            pods: Vec::new(),
+            template: None,
+            asked: if id.kind == InventoryKind::DaemonSet { 0 } else { workload.replicas.into() },
+            wanted: 0,
+            is_scheduled: false,
+            admitted: 0,
+            room: None,
+            gets_new_nodes: false,
+            obstacles: Vec::new(),
+        }
+    }
+
+    /// The pods that it has and keeps. Its status stands in for pods that were not read.
+    pub fn existing(&self) -> i64 {
+        match self.pods.len() {
+            0 if self.asked > 0 => self.workload.status.replicas.max(0).into(),
+            pods => pods as i64,
+        }
+    }
+
+    pub fn ready_now(&self) -> i64 {
+        match self.pods.len() {
+            0 => self.workload.status.ready_replicas.max(0).into(),
+            _ => self.pods.iter().filter(|pod| pod.is_ready).count() as i64,
+        }
+    }
+
+    fn complete_template(&mut self, limit_ranges: &[(&str, &LimitRange)]) {
+        self.template = self.workload.template.clone().map(|mut spec| {
+            limit_ranges.iter().for_each(|(_, range)| range.apply_defaults(&mut spec));
+            self.pods.last().iter().for_each(|newest| spec.learn_from(&newest.spec));
+            let footprint = spec.footprint();
+            (spec, footprint)
+        });
+    }
+}
+
+/// An empty selector, which no workload may have, selects nothing.
+pub(super) fn selects(selector: &Selector, labels: &BTreeMap<String, String>) -> bool {
+    selector.match_labels.len() + selector.match_expressions.len() > 0
+        && selector.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+        && selector.match_expressions.iter().all(|it| it.matches(labels))
+}

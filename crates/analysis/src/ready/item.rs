@@ -1,0 +1,61 @@
+//! Brings together all that is known of one HPA's pods.
+
+use scaling_types::text::plural;
+
+use super::{
+    Context, Item, Obstacle, ObstacleKind, Requests, StartUp, arrival::Arrivals, census::Group,
+    late, limits, plan::Plan,
+};
+
+pub(super) fn check<'a>(
+    context: Context<'a>,
+    plan: &'a Plan<'a>,
+    group: Option<&'a Group<'a>>,
+) -> Item {
+    let (wanted, start_up) = (plan.wanted(), StartUp::new(context.options.start_up, group));
+    let arrivals = Arrivals::new(context, plan, group, start_up.time);
+    let (ready, ready_at) = (arrivals.ready_by(context.at), arrivals.ready_at(wanted));
+
+    let mut obstacles = plan.faults.clone();
+    obstacles.extend(limits::of_hpa(context, plan));
+    obstacles.extend(group.into_iter().flat_map(|group| group.obstacles.iter().cloned()));
+    if arrivals.stuck > 0 && ready < wanted {
+        obstacles.push(stuck(arrivals.stuck, wanted));
+    }
+    let window = plan.window.as_ref();
+    let unmet = window.filter(|_| ready < wanted);
+    obstacles.extend(unmet.and_then(|it| late::obstacle(context, it, &arrivals, start_up)));
+    obstacles.sort_by_key(|obstacle| obstacle.kind);
+
+    let requests = group.and_then(|group| group.template.as_ref()).map(|(_, pod)| {
+        let mut requests = Requests::default();
+        requests.0.add(pod.requests(), wanted);
+        requests
+    });
+    Item {
+        id: plan.id.clone(),
+        wanted,
+        ready,
+        ready_at: ready_at.filter(|_| window.is_some()),
+        passes: obstacles.is_empty() && ready == wanted,
+        obstacles,
+        window_end: window.map(|window| window.end),
+        start_up,
+        requests,
+        target: plan.target.clone(),
+    }
+}
+
+fn stuck(pods: i64, wanted: i64) -> Obstacle {
+    Obstacle::new(
+        ObstacleKind::Target,
+        format!(
+            "{} of the target had time to start and did not become Ready",
+            plural(pods as usize, "pod")
+        ),
+        format!(
+            "mend or delete those pods, or ask for {} replicas; `kubectl describe pod` says what is wrong",
+            wanted.saturating_add(pods)
+        ),
+    )
+}

@@ -1,0 +1,98 @@
+//! Takes each namespace's new pods through its LimitRanges and quotas.
+
+use scaling_capacity::{Footprint, Ledger, Overdraft, Refusal};
+use scaling_types::text::quote;
+
+use super::{
+    Obstacle, ObstacleKind,
+    census::{Census, Group, Namespace},
+};
+
+/// Sets how many pods each workload is admitted, and its obstacles.
+pub(super) fn admit(census: &mut Census<'_>) {
+    census.namespaces.values_mut().for_each(admit_in);
+}
+
+fn admit_in(home: &mut Namespace<'_>) {
+    let refusals: Vec<_> = home.groups.iter().map(|group| refusal(home, group)).collect();
+    let before = ledger(home);
+    // All that is asked for, then all that would be once the HPAs' own obstacles are mended.
+    let (mut asked, mut mended, mut ledger) = (before.clone(), before.clone(), before);
+    let mut admitted = vec![0; home.groups.len()];
+    // Workloads that no schedule moves have their pods before the others start to scale.
+    for is_scheduled in [false, true] {
+        let (mut indexes, mut claims) = (Vec::new(), Vec::new());
+        for (index, group) in home.groups.iter().enumerate() {
+            let Some(pod) = footprint(group).filter(|_| group.is_scheduled == is_scheduled) else {
+                continue;
+            };
+            let new = |replicas: i64| (replicas - group.existing()).max(0);
+            let own = if refusals[index].is_some() { 0 } else { new(group.asked) };
+            asked.add(pod, own);
+            mended.add(pod, own.max(new(group.wanted)));
+            indexes.push(index);
+            claims.push((pod, own));
+        }
+        indexes.into_iter().zip(ledger.admit(&claims)).for_each(|(it, pods)| admitted[it] = pods);
+    }
+
+    let adding = |it: &&Group<'_>| it.asked.max(it.wanted) > it.existing();
+    let rivals = home.groups.iter().filter(adding).count().saturating_sub(1);
+    for ((group, admitted), refusal) in home.groups.iter_mut().zip(admitted).zip(refusals) {
+        let Some((_, pod)) = &group.template else {
+            group.admitted = group.asked.max(group.existing());
+            continue;
+        };
+        group.admitted = group.existing() + admitted;
+        if group.wanted <= group.existing() {
+            continue;
+        }
+        let is_hindered = group.admitted < group.wanted;
+        let matters = |it: &Overdraft<'_>| {
+            is_hindered
+                || asked.overdrafts(pod).any(|now| (now.quota, now.key) == (it.quota, it.key))
+        };
+        let refusal = refusal.map(|it| Obstacle::new(ObstacleKind::Quota, it.message, it.fix));
+        let overdrafts = mended.overdrafts(pod).filter(matters).map(|it| obstacle(&it, rivals > 0));
+        group.obstacles.extend(refusal.into_iter().chain(overdrafts));
+    }
+}
+
+fn footprint<'g>(group: &'g Group<'_>) -> Option<&'g Footprint> {
+    group.template.as_ref().map(|(_, footprint)| footprint)
+}
+
+/// What the pods that stay use of the quotas.
+fn ledger<'a>(home: &Namespace<'a>) -> Ledger<'a> {
+    let mut ledger = Ledger::new(home.quotas.iter().copied());
+    if home.quotas.is_empty() {
+        return ledger;
+    }
+    let staying = home.groups.iter().flat_map(|group| &group.pods).chain(&home.strays);
+    staying.for_each(|pod| ledger.keep(&pod.spec.footprint(), 1));
+    home.ended.iter().for_each(|pod| ledger.keep_ended(&pod.spec.footprint()));
+    home.leaving.iter().for_each(|pod| ledger.release(&pod.spec.footprint()));
+    for group in home.groups.iter().filter(|group| group.pods.is_empty()) {
+        footprint(group).into_iter().for_each(|pod| ledger.keep(pod, group.existing()));
+    }
+    ledger
+}
+
+fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Refusal> {
+    let (pod, _) = group.template.as_ref()?;
+    let by_range = home.limit_ranges.iter().find_map(|(name, range)| range.refusal(name, pod));
+    by_range.or_else(|| home.quotas.iter().find_map(|(name, quota)| quota.refusal(name, pod)))
+}
+
+fn obstacle(
+    Overdraft { quota, key, hard, needed, .. }: &Overdraft<'_>,
+    is_shared: bool,
+) -> Obstacle {
+    let quota = quote(quota);
+    let who = if is_shared { "the workloads that share it need" } else { "the namespace needs" };
+    Obstacle::new(
+        ObstacleKind::Quota,
+        format!("quota {quota} limits {key} to {hard}, and {who} {needed}"),
+        format!("raise {key} in quota {quota} to {needed}"),
+    )
+}

@@ -1,0 +1,38 @@
+//! The cells that the text and the Markdown share.
+
+use scaling_analysis::{
+    ready::{Item, Report, StartUpSource},
+    rough,
+};
+
+use crate::output::windows::time_on;
+
+/// Such as `Ready by Fri 2027-11-26 08:00, Europe/Berlin`.
+pub fn title(report: &Report) -> String {
+    format!("Ready by {}, {}", report.clock.show(report.by), report.clock.zone)
+}
+
+/// The HPA, its pods wanted and Ready, when all are, its start-up time, and its kinds of obstacle.
+pub fn cells(report: &Report, item: &Item) -> [String; 6] {
+    let (zone, start_up) = (report.clock.zone, item.start_up);
+    let all_ready = match item.ready_at {
+        Some(at) => time_on(zone.wall_time(report.by).date(), at, zone),
+        None if item.wanted == 0 => "-".to_owned(),
+        None => "never".to_owned(),
+    };
+    let start_up = match start_up.source {
+        StartUpSource::Unknown => "unknown".to_owned(),
+        source => format!("{} ({})", rough(start_up.time), source.label()),
+    };
+    let mut kinds: Vec<_> = item.obstacles.iter().map(|it| it.kind.name()).collect();
+    kinds.dedup();
+    let kinds = if kinds.is_empty() { "-".to_owned() } else { kinds.join(", ") };
+    [
+        item.id.to_string(),
+        item.wanted.to_string(),
+        item.ready.to_string(),
+        all_ready,
+        start_up,
+        kinds,
+    ]
+}

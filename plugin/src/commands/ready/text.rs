@@ -1,0 +1,51 @@
+//! The report for a terminal.
+
+use std::io::{self, Write};
+
+use scaling_analysis::ready::Report;
+use scaling_types::text::{plural, printable};
+
+use super::rows;
+use crate::output::Table;
+
+/// Of the uncovered HPAs that do not fail, only so many are listed.
+const MAX_UNCOVERED: usize = 10;
+
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let total = report.total();
+    let wanted = plural(total.wanted as usize, "pod");
+    writeln!(out, "{}: {} of {wanted}", rows::title(report), total.ready)?;
+    if !report.items.is_empty() {
+        let mut table = Table::default();
+        table.row(["HPA", "WANTED", "READY", "ALL READY", "START-UP", "OBSTACLES"]);
+        report.items.iter().for_each(|item| table.row(rows::cells(report, item)));
+        writeln!(out)?;
+        table.write(out)?;
+    }
+    for item in report.items.iter().filter(|item| !item.obstacles.is_empty()) {
+        writeln!(out, "\n{}", printable(&item.id.to_string()))?;
+        for obstacle in &item.obstacles {
+            writeln!(out, "  {}: {}", obstacle.kind.name(), printable(&obstacle.message))?;
+            writeln!(out, "    Fix: {}", printable(&obstacle.fix))?;
+        }
+    }
+    section(out, "No window at that time", uncovered(report))?;
+    section(out, "Not checked", report.unchecked.clone())
+}
+
+/// Those that fail come first, then those with a schedule.
+fn uncovered(report: &Report) -> Vec<String> {
+    let mut uncovered: Vec<_> = report.uncovered.iter().collect();
+    uncovered.sort_by_key(|it| (it.passes, !it.has_schedule));
+    let shown = uncovered.iter().filter(|it| !it.passes).count().max(MAX_UNCOVERED);
+    let rest = uncovered.len().checked_sub(shown).filter(|&rest| rest > 0);
+    let rest = rest.map(|rest| format!("and {}; -o json lists them all", plural(rest, "more HPA")));
+    uncovered.iter().take(shown).map(|it| format!("{}: {}", it.id, it.reason)).chain(rest).collect()
+}
+
+fn section(out: &mut dyn Write, heading: &str, lines: Vec<String>) -> io::Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "\n{heading}:")?;
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))
+}
