@@ -10,11 +10,12 @@ use scaling_analysis::{
     ready::{self, Options},
     snapshot::{Name, Selection, Wanted},
 };
-use scaling_types::{GoDuration, When};
+use scaling_forecast::Range;
+use scaling_types::{GoDuration, TypedTime};
 
 use crate::{
     args::{Kubectl, ModelArgs, SettingsArgs, SourceArgs, ZoneArgs},
-    error::{Exit, Result},
+    error::{Error, Exit, Result},
     output,
 };
 
@@ -33,7 +34,7 @@ pub struct Args {
     names: Vec<Name>,
     /// When the pods must be Ready, such as '2027-11-26 08:00' or +2h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
-    by: When,
+    by: TypedTime,
     #[command(flatten)]
     zone: ZoneArgs,
     #[command(flatten)]
@@ -71,11 +72,11 @@ enum Format {
 
 pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let clock = args.zone.clock();
-    let instant = clock.range(args.by, Some(args.by))?;
+    let by = clock.instant(args.by)?;
+    let range = Range::new(by, by).map_err(|error| Error::new(error.to_string()))?;
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
-    let mut options =
-        Options::new(instant.from(), args.model.options(&source, &setup, instant, clock));
+    let mut options = Options::new(by, args.model.options(&source, &setup, range, clock));
     (options.start_up, options.node_start_up) = (args.start_up, args.node_start_up);
     options.require_all = args.require_all;
 
