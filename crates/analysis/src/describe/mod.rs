@@ -73,10 +73,14 @@ pub fn report<'a>(
         notes.add(format!("only the HPAs in namespace {namespace} are shown; -A shows all"));
     }
     let findings = Findings::new(snapshot, setup, subjects, clock.now);
-    let items = schedules
-        .into_iter()
-        .map(|(id, it)| schedule::describe(id, it, snapshot, setup, &findings, clock, &mut notes))
-        .collect();
+    let ids: Vec<_> = schedules.iter().map(|it| it.0).chain(hpas.iter().map(|it| it.0)).collect();
+    if let Some([id, ..]) = ids.windows(2).find(|pair| pair.first() == pair.last()) {
+        notes
+            .add(format!("{id} is defined more than once, so each copy shows the findings of all"));
+    }
+    let describer = schedule::Describer::new(snapshot, &setup.settings, &findings, clock);
+    let items =
+        schedules.into_iter().map(|(id, it)| describer.describe(id, it, &mut notes)).collect();
     let examiner = hpa::Examiner::new(snapshot, setup, &findings, clock);
     let hpas =
         hpas.into_iter().map(|(id, it)| examiner.diagnose(id, it, evidence.get(id))).collect();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use scaling_analysis::describe::{Cause, Diagnosis, MetricRow};
-use scaling_types::text::printable;
+use scaling_types::{hpa::MetricType, text::printable};
 
 use super::sections::{INDENT, findings, or_dash, section};
 use crate::output::Table;
@@ -51,7 +51,7 @@ fn metrics(rows: &[MetricRow]) -> Table {
         table.row([
             row.name.clone(),
             row.r#type.to_string(),
-            row.collector.map_or("another provider".to_owned(), |it| it.to_string()),
+            collector(row),
             row.target.clone(),
             row.served_error.as_ref().map_or(or_dash(row.served), |_| unknown()),
             or_dash(observed.or_else(|| row.fails.then(unknown))),
@@ -62,6 +62,16 @@ fn metrics(rows: &[MetricRow]) -> Table {
     table
 }
 
+/// A metric without a collector and without a value may be one that lacks its annotations.
+fn collector(row: &MetricRow) -> String {
+    let is_resource = matches!(row.r#type, MetricType::Resource | MetricType::ContainerResource);
+    match row.collector {
+        Some(collector) => collector.to_string(),
+        None if row.fails && !is_resource => "none".to_owned(),
+        None => "another provider".to_owned(),
+    }
+}
+
 /// On one line, as a query is often written on several. `-o json` has them whole.
 fn settings(row: &MetricRow) -> String {
     const MAX_CHARS: usize = 120;
@@ -70,5 +80,5 @@ fn settings(row: &MetricRow) -> String {
         let cut = if value.chars().count() > MAX_CHARS { "..." } else { "" };
         format!("{key}={value:.MAX_CHARS$}{cut}")
     });
-    each.collect::<Vec<_>>().join(" ")
+    or_dash(Some(each.collect::<Vec<_>>().join(" ")).filter(|all| !all.is_empty()))
 }

@@ -108,13 +108,12 @@ fn remarks(usages: &[Usage<'_>]) -> Vec<String> {
     let mut remarks: Vec<_> = outages.iter().map(|it| format!("SERVED is unknown: {it}")).collect();
     for usage in usages {
         let name = hpa_name(usage);
-        if !usage.held_by.is_empty() {
-            let place = usage.namespace.map(|it| format!(" -n {it}")).unwrap_or_default();
-            remarks.push(format!(
-                "Why {name} is held: kubectl scaling describe hpa/{}{place}",
-                usage.name
-            ));
-        }
+        let short = usage.pods.zip(usage.replicas).filter(|(pods, replicas)| pods < replicas);
+        let trouble = short.map(|(pods, replicas)| format!("has {pods} of {replicas} pods"));
+        let trouble = trouble.or_else(|| (!usage.held_by.is_empty()).then(|| "is held".to_owned()));
+        remarks.extend(
+            trouble.map(|it| format!("{name} {it}; `describe hpa/{}` says why", usage.name)),
+        );
         remarks.extend(usage.problem.iter().map(|it| format!("The metric of {name} fails: {it}")));
         remarks
             .extend(usage.disagreements.iter().map(|it| format!("Disagreement for {name}: {it}")));

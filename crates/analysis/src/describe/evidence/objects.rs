@@ -110,6 +110,15 @@ impl Pod {
         self.condition("PodScheduled").filter(|it| it.status == "False")
     }
 
+    /// Whether it waits for a scheduler that has said nothing of it.
+    pub(crate) fn is_unseen(&self) -> bool {
+        let has_node = self.spec.as_ref().is_some_and(|spec| spec.node_name().is_some());
+        self.status.phase == "Pending"
+            && self.status.conditions.is_empty()
+            && self.containers().next().is_none()
+            && !has_node
+    }
+
     /// The states of its containers, in the order in which they start.
     pub(crate) fn containers(&self) -> impl Iterator<Item = &Container> {
         self.status.init_container_statuses.iter().chain(&self.status.container_statuses)

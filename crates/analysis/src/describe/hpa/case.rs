@@ -27,6 +27,12 @@ pub(super) struct Case<'a> {
     pub rows: Vec<MetricRow>,
 }
 
+pub(super) struct ScheduleNow {
+    pub parsed: Parsed,
+    /// Its value now, or why it has none.
+    pub value: Result<i64, String>,
+}
+
 impl<'a> Case<'a> {
     /// Such as `Deployment "cart"`.
     pub fn target(&self) -> String {
@@ -77,11 +83,15 @@ impl<'a> Case<'a> {
     }
 
     /// The schedule of the metric at `index`, if it has one that was read.
-    pub fn schedule(&self, index: usize) -> Option<Parsed> {
+    pub fn schedule(&self, index: usize) -> Option<&'a ScheduleNow> {
         let id =
             ObjectId::of_schedule(self.spec.metrics.get(index)?, self.id.namespace.as_deref())?;
-        let object = self.examiner.schedules.get(&id)?;
-        Some(schedules::parse(object, &self.examiner.setup.settings))
+        let (object, read) = self.examiner.schedules.get(&id)?;
+        Some(read.get_or_init(|| {
+            let parsed = schedules::parse(object, &self.examiner.setup.settings);
+            let value = schedules::read(&parsed, self.examiner.clock.now).map(|it| it.value);
+            ScheduleNow { parsed, value }
+        }))
     }
 
     /// The flag that takes a command to the HPA's namespace, after a space.

@@ -27,7 +27,10 @@ fn bounds(case: &Case<'_>) -> Option<Cause> {
     is_limited.then(|| {
         let name = quote(&row.name);
         let message = format!("{name} asks for {asks_for} replicas, but maxReplicas is {max}");
-        let fix = format!("raise maxReplicas from {max} to {asks_for}");
+        let fix = match i32::try_from(asks_for) {
+            Ok(_) => format!("raise maxReplicas from {max} to {asks_for}"),
+            Err(_) => "correct the metric or its target; no HPA can have that many".to_owned(),
+        };
         Cause::new(Link::Bounds, message, fix).with_condition(condition)
     })
 }

@@ -5,12 +5,15 @@ use scaling_adapter::hpa::Collector;
 use scaling_types::{hpa::MetricType, text::quote};
 
 use super::{Case, Cause, Link, MetricRow, case::word};
-use crate::{rough, schedules};
+use crate::{adapter::MetricsApi, rough};
 
 /// For clocks that differ, and collections that take a while.
 const SLACK: TimeDelta = TimeDelta::seconds(30);
 /// The adapter drops a value long before this, so an older timestamp is no time of collection.
 const MAX_AGE: TimeDelta = TimeDelta::hours(1);
+
+/// The adapter repeats a warning that still holds at least this often.
+const REPEATED_WITHIN: TimeDelta = TimeDelta::minutes(10);
 
 /// `earlier` are the causes further up the chain, which may explain why a metric fails.
 pub(super) fn causes(case: &Case<'_>, earlier: &[Cause]) -> Vec<Cause> {
@@ -48,7 +51,10 @@ fn failing(case: &Case<'_>, row: &MetricRow, earlier: &[Cause]) -> Cause {
     let condition = case.reason(&reason).filter(|it| is_ours(&it.message));
     let event = case.warning(|it| it.reason == reason && is_ours(&it.message));
     let words = condition.map(|it| &it.message).or(event.map(|it| &it.message));
-    let of_adapter = case.warning(|it| it.reason == "CreateNewMetricsCollector");
+    let of_adapter = case.warning(|it| {
+        let is_recent = it.time().is_none_or(|at| case.examiner.clock.now - at < REPEATED_WITHIN);
+        it.reason == "CreateNewMetricsCollector" && is_recent
+    });
 
     let explains = |cause: &&Cause| cause.metrics.contains(&row.index);
     let fix = match earlier.iter().filter(explains).map(|cause| cause.link).min() {
@@ -79,7 +85,7 @@ fn stale(case: &Case<'_>, row: &MetricRow) -> Option<Cause> {
 }
 
 fn schedule_error(case: &Case<'_>, row: &MetricRow) -> Option<String> {
-    schedules::read(&case.schedule(row.index)?, case.examiner.clock.now).err()
+    case.schedule(row.index)?.value.clone().err()
 }
 
 fn mentions(message: &str, name: &str) -> bool {
@@ -90,7 +96,17 @@ fn mentions(message: &str, name: &str) -> bool {
 fn what_to_try(case: &Case<'_>, row: &MetricRow, controller: &str) -> String {
     let (hpa, metric) = (word(&case.id.name), word(&row.name));
     let probe = format!("kubectl scaling probe {hpa}{} --metric {metric}", case.namespace_flag());
+    let is_of_pods = !matches!(row.r#type, MetricType::Object | MetricType::External);
+    let installation = &case.examiner.setup.installation;
     match row.collector {
+        None if MetricsApi::of(row.r#type).is_some_and(|api| installation.owns(api)) => {
+            "its API leads to the adapter, which has no collector for it: give it metric-config \
+             annotations, or remove it"
+                .to_owned()
+        }
+        _ if is_of_pods && case.evidence.ready_pods() == Some(0) && row.collector.is_some() => {
+            "there is no Ready pod to collect it from; mend that first".to_owned()
+        }
         _ if row.fails && row.served.is_some() => {
             "a value is served, so unless it just came, the controller may not read that API or \
              cannot use the metric's target or selector"

@@ -13,15 +13,24 @@ mod row;
 mod secrets;
 mod summary;
 mod target;
+#[cfg(test)]
+mod tests;
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeSet, HashMap},
+};
 
 use scaling_adapter::hpa::{Annotations, Metric};
 use scaling_rules::Object;
 use scaling_types::hpa::HpaSpec;
 use serde::Serialize;
 
-use self::{case::Case, secrets::Secrets, target::TargetKey};
+use self::{
+    case::{Case, ScheduleNow},
+    secrets::Secrets,
+    target::TargetKey,
+};
 pub use self::{
     cause::{Cause, Link},
     row::{MetricRow, Number},
@@ -65,7 +74,8 @@ pub(super) struct Examiner<'a> {
     setup: &'a Setup,
     findings: &'a Findings,
     clock: Clock,
-    schedules: HashMap<&'a ObjectId, &'a Object>,
+    /// Each schedule is read when the first HPA needs it.
+    schedules: HashMap<&'a ObjectId, (&'a Object, OnceCell<ScheduleNow>)>,
     /// The names of the HPAs of each target.
     scalers: HashMap<TargetKey<'a>, BTreeSet<&'a str>>,
 }
@@ -79,11 +89,15 @@ impl<'a> Examiner<'a> {
     ) -> Self {
         let mut scalers = HashMap::<_, BTreeSet<_>>::new();
         for (id, hpa) in snapshot.hpas.iter() {
-            let Some(spec) = hpa.object.hpa() else { continue };
+            let Some(spec) = hpa.object.hpa().filter(|it| !it.scale_target_ref.name.is_empty())
+            else {
+                continue;
+            };
             scalers.entry(target::key(id, spec)).or_default().insert(id.name.as_str());
         }
         // Of manifests with one name the last counts, as when they are applied.
-        let schedules = snapshot.schedules.iter().collect();
+        let schedules =
+            snapshot.schedules.iter().map(|(id, it)| (id, (it, OnceCell::new()))).collect();
         Self { snapshot, setup, findings, clock, schedules, scalers }
     }
 

@@ -81,7 +81,7 @@ fn gap_ahead(case: &Case<'_>) -> Option<Gap> {
     let range = Range::new(now, now + AHEAD).ok()?;
     let metrics = ScheduleMetric::read_all(&case.hpa.object, settings);
     let timeline = |metric: &ScheduleMetric<'_>| {
-        Timeline::new(&case.schedule(metric.index)?.ok()?, settings, range).ok()
+        Timeline::new(case.schedule(metric.index)?.parsed.as_ref().ok()?, settings, range).ok()
     };
     let timelines: Vec<_> = metrics.iter().map(timeline).collect();
     let metrics = metrics.iter().zip(&timelines).map(|(metric, timeline)| {

@@ -12,6 +12,8 @@ use crate::{describe::evidence::Pod, rough};
 enum Trouble<'a> {
     Gated,
     NoNode,
+    /// No scheduler has said anything of it.
+    Unseen,
     /// A container and the reason why it waits.
     Waiting(&'a str, &'a str),
     Starting,
@@ -36,6 +38,9 @@ fn trouble(pod: &Pod) -> Trouble<'_> {
         } else {
             Trouble::NoNode
         };
+    }
+    if pod.is_unseen() {
+        return Trouble::Unseen;
     }
     let stuck = pod.containers().find_map(|container| {
         match container.state.waiting.as_ref()?.reason.as_str() {
@@ -68,6 +73,11 @@ fn cause(case: &Case<'_>, trouble: &Trouble<'_>, count: usize, oldest: &Pod) -> 
             Link::Scheduling,
             format!("{pods} pending without a node{since}: {scheduler}"),
             node_fix(scheduler, count),
+        ),
+        Trouble::Unseen => Cause::new(
+            Link::Scheduling,
+            format!("{pods} pending{since}, and no scheduler has looked yet"),
+            "if that lasts, see that the scheduler in their schedulerName runs",
         ),
         Trouble::Waiting(container, reason) => {
             let message =
@@ -128,7 +138,7 @@ fn node_fix(scheduler: &str, count: usize) -> String {
 pub(super) fn state(pod: &Pod) -> Option<String> {
     let state = match trouble(pod) {
         _ if pod.is_ready() => return None,
-        Trouble::Gated | Trouble::NoNode => "has no node".to_owned(),
+        Trouble::Gated | Trouble::NoNode | Trouble::Unseen => "has no node".to_owned(),
         Trouble::Waiting(_, reason) => format!("is in {reason}"),
         Trouble::Starting => "is not Ready".to_owned(),
     };

@@ -38,10 +38,10 @@ pub(super) fn cause(case: &Case<'_>) -> Option<Cause> {
             format!("quota {quota} limits {key} to {hard}"),
             format!("for {wanted} pods, raise {}", raises.join(", and ")),
         )
-    } else if words?.contains("exceeded quota") {
+    } else if let Some(Shortage { quota, .. }) = by_refusal(words?, 1).iter().flatten().next() {
         let fix =
             "if it has room now, wait: after many refusals the next try can be 17 minutes off";
-        ("a quota refused the last try".to_owned(), fix.to_owned())
+        (format!("quota {quota} refused the last try"), fix.to_owned())
     } else if let Some(Refusal { message, fix, .. }) =
         template(case).and_then(|it| refusal(case, &it))
     {
@@ -91,6 +91,8 @@ fn refusal(case: &Case<'_>, pod: &PodSpec) -> Option<Refusal> {
 fn by_quotas(case: &Case<'_>, pod: &PodSpec, more: i32) -> Vec<Shortage> {
     let quotas = case.evidence.quotas.iter().map(|it| (it.metadata.name.as_str(), &it.object));
     let (mut ledger, footprint) = (Ledger::new(quotas), pod.footprint());
+    // These count even if the quota controller is behind.
+    ledger.keep(&footprint, case.pods().unwrap_or(0).into());
     ledger.add(&footprint, more.into());
     let overdrafts = ledger.overdrafts(&footprint);
     overdrafts

@@ -11,12 +11,9 @@ use scaling_types::{
 use serde::{Serialize, Serializer};
 
 use super::{Case, secrets};
-use crate::{
-    describe::{
-        evidence::Unserved,
-        last_sync::{LastSync, is_spread, metric_name},
-    },
-    schedules,
+use crate::describe::{
+    evidence::Unserved,
+    last_sync::{LastSync, is_spread, metric_name},
 };
 
 /// One metric. The values of a Pods or resource metric are for each pod, and the others are totals.
@@ -82,8 +79,7 @@ fn row(
     let target = written.source().map(|source| source.target).unwrap_or_default();
     let answer = case.evidence.values.get(&index);
     let served = answer.and_then(|answer| answer.as_ref().ok());
-    let reading = case.schedule(index).and_then(|it| schedules::read(&it, examiner.clock.now).ok());
-    let computed = reading.map(|reading| reading.value);
+    let computed = case.schedule(index).and_then(|it| it.value.as_ref().ok().copied());
 
     // Another provider may answer us otherwise than it does the controller.
     let fails = case.sync.is_some_and(|sync| sync.fails(index))

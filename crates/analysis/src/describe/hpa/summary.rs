@@ -11,6 +11,9 @@ pub(super) fn line(case: &Case<'_>, causes: &[Cause], unchecked: &[String]) -> S
         0 => "has no broken link among those checked".to_owned(),
         count => format!("has {}", plural(count, "cause")),
     };
+    if case.spec.scale_target_ref.name.is_empty() {
+        return format!("HPA {} {verdict}", case.id);
+    }
     let (min, max) = (case.min_replicas(), case.spec.max_replicas);
     let mut parts = vec![match case.replicas() {
         Some(replicas) => format!("{} is at {replicas} of {min} to {max} replicas", case.target()),

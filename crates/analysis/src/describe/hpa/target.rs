@@ -72,7 +72,10 @@ fn refused(case: &Case<'_>) -> Option<Cause> {
         ),
     ];
     FAILURES.into_iter().find_map(|(reason, failure, fix)| {
-        let condition = case.reason(reason)?;
+        // A target that we have just read has been created since.
+        let is_outdated =
+            |message: &str| case.evidence.scale().is_some() && message.ends_with("not found");
+        let condition = case.reason(reason).filter(|it| !is_outdated(&it.message))?;
         let message = format!("the controller {failure} {}", case.target());
         Some(Cause::new(Link::Target, message, fix).with_condition(Some(condition)))
     })

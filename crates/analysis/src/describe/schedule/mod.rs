@@ -4,17 +4,19 @@ mod entries;
 mod usage;
 mod windows;
 
+use std::collections::{BTreeSet, HashMap};
+
 use scaling_adapter::schedule::{Phase, Schedule};
 use scaling_forecast::Window;
 use scaling_rules::{Object, rule};
-use scaling_types::Kind;
+use scaling_types::{Kind, Settings};
 use serde::Serialize;
 
 use self::usage::Comparer;
 pub use self::usage::{Decider, Usage, metric_queries, scale_targets};
 use super::findings::{Finding, Findings};
 use crate::{
-    Clock, Notes, ObjectId, Setup, Snapshot, metrics::schedules_of, schedules,
+    Clock, Notes, ObjectId, Snapshot, metrics::schedules_of, schedules, snapshot::Hpa,
     timeline::windows_as_json,
 };
 
@@ -57,44 +59,68 @@ pub struct Entry {
     pub when: String,
 }
 
-pub(super) fn describe<'a>(
-    id: &'a ObjectId,
-    object: &Object,
+/// The HPAs that use a schedule.
+type Users<'a> = Vec<(&'a ObjectId, &'a Hpa)>;
+
+/// What all descriptions of a snapshot share.
+pub(super) struct Describer<'a, 'shared> {
     snapshot: &'a Snapshot,
-    setup: &Setup,
-    findings: &Findings,
+    settings: &'shared Settings,
+    findings: &'shared Findings,
     clock: Clock,
-    notes: &mut Notes,
-) -> Description<'a> {
-    let settings = &setup.settings;
-    let parsed = schedules::parse(object, settings);
-    let (schedule, reading) = (parsed.as_ref().ok(), schedules::read(&parsed, clock.now));
-    let entries = schedule.into_iter().flat_map(Schedule::entries);
-    let comparer = Comparer { id, schedule, settings, answers: &snapshot.answers, now: clock.now };
-    let knows_hpas = snapshot.coverage.has(Kind::HorizontalPodAutoscaler);
-    Description {
-        id,
-        value: reading.as_ref().ok().map(|reading| reading.value),
-        phase: reading.as_ref().ok().map(|reading| reading.phase),
-        error: reading.err(),
-        window_minutes: object.schedule().and_then(|it| it.scaling_window_duration_minutes),
-        window_managers: snapshot.answers.window_managers.get(id).map(Vec::as_slice),
-        entries: entries
-            .map(|it| Entry { value: it.value, when: entries::in_words(it, clock) })
-            .collect(),
-        windows: schedule.map(|it| windows::next(it, settings, clock.now)).unwrap_or_default(),
-        hpas: knows_hpas.then(|| comparer.usages(&snapshot.hpas, notes)),
-        findings: findings_with_users(id, snapshot, findings),
-    }
+    users: HashMap<ObjectId, Users<'a>>,
 }
 
-fn findings_with_users(id: &ObjectId, snapshot: &Snapshot, findings: &Findings) -> Vec<Finding> {
-    let users = snapshot.hpas.iter();
-    let users = users.filter(|(_, hpa)| schedules_of(&hpa.object).any(|(used, _)| used == *id));
-    let of_users = users.flat_map(|(hpa, _)| {
+impl<'a, 'shared> Describer<'a, 'shared> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        settings: &'shared Settings,
+        findings: &'shared Findings,
+        clock: Clock,
+    ) -> Self {
+        let mut users = HashMap::<_, Users<'a>>::new();
+        for (id, hpa) in snapshot.hpas.iter() {
+            for schedule in schedules_of(&hpa.object).map(|it| it.0).collect::<BTreeSet<_>>() {
+                users.entry(schedule).or_default().push((id, hpa));
+            }
+        }
+        Self { snapshot, settings, findings, clock, users }
+    }
+
+    pub fn describe(
+        &self,
+        id: &'a ObjectId,
+        object: &Object,
+        notes: &mut Notes,
+    ) -> Description<'a> {
+        let Self { snapshot, settings, clock, .. } = *self;
+        let parsed = schedules::parse(object, settings);
+        let (schedule, reading) = (parsed.as_ref().ok(), schedules::read(&parsed, clock.now));
+        let entries = schedule.into_iter().flat_map(Schedule::entries);
+        let users = self.users.get(id).map_or(&[][..], Vec::as_slice);
+        let comparer =
+            Comparer { id, schedule, settings, answers: &snapshot.answers, now: clock.now };
+        let knows_hpas = snapshot.coverage.has(Kind::HorizontalPodAutoscaler);
+        let of_users = users.iter().flat_map(|(hpa, _)| self.findings_of_user(hpa));
+        Description {
+            id,
+            value: reading.as_ref().ok().map(|reading| reading.value),
+            phase: reading.as_ref().ok().map(|reading| reading.phase),
+            error: reading.err(),
+            window_minutes: object.schedule().and_then(|it| it.scaling_window_duration_minutes),
+            window_managers: snapshot.answers.window_managers.get(id).map(Vec::as_slice),
+            entries: entries
+                .map(|it| Entry { value: it.value, when: entries::in_words(it, clock) })
+                .collect(),
+            windows: schedule.map(|it| windows::next(it, settings, clock.now)).unwrap_or_default(),
+            hpas: knows_hpas.then(|| comparer.usages(users, notes)),
+            findings: self.findings.of(id).iter().cloned().chain(of_users).collect(),
+        }
+    }
+
+    fn findings_of_user(&self, hpa: &ObjectId) -> impl Iterator<Item = Finding> {
         // The HPA's other schedules need not be in the snapshot.
-        let known = findings.of(hpa).iter().filter(|it| it.rule != rule::MISSING_SCHEDULE.id);
+        let known = self.findings.of(hpa).iter().filter(|it| it.rule != rule::MISSING_SCHEDULE.id);
         known.map(move |it| Finding { hpa: Some(hpa.to_string()), ..it.clone() })
-    });
-    findings.of(id).iter().cloned().chain(of_users).collect()
+    }
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     metrics::{ScheduleMetric, schedules_of},
     rough,
-    snapshot::{Answers, Hpa, MetricQuery, Objects, ScaleTarget},
+    snapshot::{Answers, Hpa, MetricQuery, ScaleTarget},
 };
 
 /// For clocks that differ, and requests that take a while.
@@ -52,7 +52,9 @@ pub struct Usage<'a> {
     pub observed: Option<i64>,
     /// The replicas that it then had.
     pub replicas: Option<i32>,
-    /// What decided them, unless a failing metric holds them.
+    /// The pods that exist now.
+    pub pods: Option<i32>,
+    /// What decided the replicas, unless a failing metric holds them.
     pub decided_by: Option<Decider>,
     /// The metrics without a value that keep the HPA from scaling down to what the others ask for.
     pub held_by: Vec<String>,
@@ -109,10 +111,9 @@ pub(super) struct Comparer<'a, 'schedule> {
 }
 
 impl<'a> Comparer<'a, '_> {
-    pub fn usages(&self, hpas: &'a Objects<Hpa>, notes: &mut Notes) -> Vec<Usage<'a>> {
-        let uses_it = |hpa: &Hpa| schedules_of(&hpa.object).any(|(used, _)| used == *self.id);
+    pub fn usages(&self, users: &[(&'a ObjectId, &'a Hpa)], notes: &mut Notes) -> Vec<Usage<'a>> {
         let mut usages = Vec::new();
-        for (id, hpa) in hpas.iter().filter(|(_, hpa)| uses_it(hpa)) {
+        for &(id, hpa) in users {
             let Some(spec) = readable_spec(hpa) else {
                 notes.add(format!("HPAs with more than {MAX_METRICS} metrics are left out"));
                 continue;
@@ -150,6 +151,7 @@ impl<'a> Comparer<'a, '_> {
             served_error: answer.and_then(|answer| answer.as_ref().err()).map(String::as_str),
             observed: sync.and_then(|sync| sync.observed(metric.index)?.value),
             replicas: status.and_then(|status| status.current_replicas),
+            pods: scale.map(|scale| scale.pods),
             decided_by: sync.filter(|_| held_by.is_empty()).and_then(|it| Decider::new(spec, it)),
             held_by: held_by.into_iter().map(|it| metric_name(it).to_owned()).collect(),
             problem: metric.target.err(),
