@@ -7,6 +7,7 @@ use super::{assert_cause, diagnose};
 use crate::{
     describe::querying,
     support::{
+        assert_has,
         metrics_api::MetricsApi,
         scheduled::{daily, deployment, hpa, list, schedule, with},
         yaml,
@@ -49,6 +50,29 @@ pub fn without_a_way_to_its_metrics(cluster: &Cluster) {
     let found = cluster.scaling("describe hpa/ledger -o json").exits(1).json();
     assert_cause(&found, 0, &["--enable-external-metrics-api=false"]);
     cluster.apply(adapter(ALL_ON));
+    a_metric_without_annotations(cluster);
+}
+
+/// Where the API leads to the adapter, no other provider can be meant.
+fn a_metric_without_annotations(cluster: &Cluster) {
+    let api = yaml(
+        "{apiVersion: v1, kind: List, items: [
+          {apiVersion: v1, kind: Service, metadata: {name: metrics, namespace: kube-system},
+           spec: {selector: {app: ops-metrics}, ports: [{port: 443}]}},
+          {apiVersion: apiregistration.k8s.io/v1, kind: APIService,
+           metadata: {name: v1beta1.custom.metrics.k8s.io},
+           spec: {group: custom.metrics.k8s.io, version: v1beta1, groupPriorityMinimum: 100,
+                  versionPriority: 100, service: {namespace: kube-system, name: metrics}}}]}",
+    );
+    let pods = yaml(
+        "[{type: Pods, pods: {metric: {name: backlog}, target: {type: AverageValue, averageValue: '5'}}}]",
+    );
+    cluster.apply(api);
+    cluster.apply(with(hpa("plain", "", "", 9), "spec/metrics", pods));
+    let found = cluster.scaling("describe hpa/plain -o json").exits(1).json();
+    assert_eq!(found["metrics"][0]["fails"], true, "{found}");
+    assert_has(&found["causes"].to_string(), &["does not exist", "metric-config"]);
+    cluster.kubectl("delete hpa/plain").success();
 }
 
 /// Each fix is followed, and its cause must then be gone.

@@ -57,7 +57,7 @@ pub fn targets_and_values(cluster: &Cluster, api: &MetricsApi) {
     assert_cause(&diagnose(cluster, "shared", &["conflict"]), 0, &["HPA 'rival'"]);
     assert_cause(&diagnose(cluster, "capped", &["bounds"]), 0, &["raise maxReplicas from 2 to 30"]);
     assert_cause(&diagnose(cluster, "frozen", &["behavior"]), 0, &["from 2 to 8", "Disabled"]);
-    assert_cause(&diagnose(cluster, "pods", &["metric"]), 0, &["'backlog'", "metric-config"]);
+    assert_cause(&diagnose(cluster, "pods", &["metric"]), 0, &["'backlog'", "its own provider"]);
     let found = diagnose(cluster, "cpu", &["metric"]);
     assert_cause(&found, 0, &["FailedGetResourceMetric", "metrics-server"]);
     assert_eq!(found["metrics"][0]["collector"], json!(null));

@@ -41,12 +41,14 @@ pub(super) fn unchecked(case: &Case<'_>) -> Vec<String> {
     if !uses_adapter || !case.examiner.snapshot.coverage.is_cluster() {
         return Vec::new();
     }
+    let serves_all = case.rows.iter().all(|row| row.collector.is_none() || row.served.is_some());
     let unasked = |to_nudge| {
         let mut rights = case.evidence.rights.iter();
         rights.any(|(right, allowed)| allowed.is_none() && (right.need == Need::Nudge) == to_nudge)
     };
     let adapter = match &installation.adapter {
-        Err(reason) => Some(format!("the adapter's flags and rights: {reason}")),
+        Err(reason) => (!serves_all || nudge::is_needed(case))
+            .then(|| format!("the adapter's flags and rights: {reason}")),
         Ok(_) => (unasked(false) && lacks_value || unasked(true) && nudge::is_needed(case))
             .then(|| "the adapter's rights: you may not create subjectaccessreviews".to_owned()),
     };

@@ -7,19 +7,26 @@ use crate::describe::Finding;
 
 /// Adds the findings that are causes, and returns the others.
 ///
-/// An error is always a cause. A warning is one if it is about a metric that fails.
+/// An error is always a cause. A warning is one if it is about a metric that fails, or if the metric
+/// has a value that misleads the HPA. What the links before have said already is left out.
 pub(super) fn sort_findings(case: &Case<'_>, causes: &mut Vec<Cause>) -> Vec<Finding> {
-    let knows_target = !causes.is_empty();
+    let knows_target = causes.iter().any(|cause| cause.link <= Link::Conflict);
+    let api_faults: Vec<_> =
+        causes.iter().filter(|it| it.link == Link::Api).map(|it| it.message.clone()).collect();
     let mut others = Vec::new();
     for finding in case.examiner.findings.of(case.id) {
         let (link, row) = (link(finding), case.rows.iter().find(|row| is_about(finding, row)));
-        if knows_target && link <= Link::Conflict {
+        if (knows_target && link == Link::Target)
+            || api_faults.iter().any(|it| finding.message.starts_with(it))
+        {
             continue;
         }
         let is_cause = match finding.rule {
             id if id == rule::TOKEN_IN_ANNOTATION.id => false,
-            // The metric has a value, but another's.
-            id if id == rule::COLLIDING_EXTERNAL_METRIC.id => true,
+            id if id.starts_with("colliding-") => true,
+            id if id == rule::INFLUXDB_REPORTS_ZERO.id || id == rule::SCHEDULE_VALUE_TARGET.id => {
+                true
+            }
             _ => finding.severity == Severity::Error || row.is_some_and(|row| row.fails),
         };
         if !is_cause {
@@ -37,7 +44,10 @@ pub(super) fn sort_findings(case: &Case<'_>, causes: &mut Vec<Cause>) -> Vec<Fin
 
 fn link(finding: &Finding) -> Link {
     match finding.rule {
-        id if id == rule::DISABLED_COLLECTOR.id => Link::Adapter,
+        _ if finding.field == "spec.scaleTargetRef" => Link::Target,
+        // At the list of metrics, it is about a whole API.
+        id if id == rule::DISABLED_COLLECTOR.id && finding.field == "spec.metrics" => Link::Api,
+        id if id == rule::DISABLED_COLLECTOR.id || id.starts_with("adapter-") => Link::Adapter,
         id if id == rule::MISSING_SCHEDULE.id => Link::Metric,
         id if id == rule::PEAK_EXCEEDS_MAX_REPLICAS.id => Link::Bounds,
         _ => Link::Annotation,

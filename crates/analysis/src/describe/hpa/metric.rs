@@ -47,9 +47,10 @@ fn failing(case: &Case<'_>, row: &MetricRow, earlier: &[Cause]) -> Cause {
 
     let reason = format!("FailedGet{}Metric", row.r#type);
     let is_only = case.rows.iter().filter(|it| it.fails && it.r#type == row.r#type).count() == 1;
-    let is_ours = |message: &str| is_only || mentions(message, &row.name);
-    let condition = case.reason(&reason).filter(|it| is_ours(&it.message));
-    let event = case.warning(|it| it.reason == reason && is_ours(&it.message));
+
+    let condition = case.reason(&reason).filter(|it| is_only || mentions(&it.message, &row.name));
+    // An event may be from before the spec changed.
+    let event = case.warning(|it| it.reason == reason && mentions(&it.message, &row.name));
     let words = condition.map(|it| &it.message).or(event.map(|it| &it.message));
     let of_adapter = case.warning(|it| {
         let is_recent = it.time().is_none_or(|at| case.examiner.clock.now - at < REPEATED_WITHIN);
@@ -58,6 +59,8 @@ fn failing(case: &Case<'_>, row: &MetricRow, earlier: &[Cause]) -> Cause {
 
     let explains = |cause: &&Cause| cause.metrics.contains(&row.index);
     let fix = match earlier.iter().filter(explains).map(|cause| cause.link).min() {
+        // No API would bring a value that nothing collects.
+        Some(Link::Api) if is_unclaimed(case, row) => what_to_try(case, row, ""),
         Some(link) => format!("mend the {link} cause above, or remove the metric"),
         None => what_to_try(case, row, words.map_or("", String::as_str)),
     };
@@ -88,6 +91,12 @@ fn schedule_error(case: &Case<'_>, row: &MetricRow) -> Option<String> {
     case.schedule(row.index)?.value.clone().err()
 }
 
+/// Whether only the adapter could serve the metric, and none of its collectors gets it.
+fn is_unclaimed(case: &Case<'_>, row: &MetricRow) -> bool {
+    let installation = &case.examiner.setup.installation;
+    row.collector.is_none() && MetricsApi::of(row.r#type).is_some_and(|api| installation.owns(api))
+}
+
 fn mentions(message: &str, name: &str) -> bool {
     message.split([' ', '/', ':']).any(|word| word == name)
 }
@@ -97,9 +106,9 @@ fn what_to_try(case: &Case<'_>, row: &MetricRow, controller: &str) -> String {
     let (hpa, metric) = (word(&case.id.name), word(&row.name));
     let probe = format!("kubectl scaling probe {hpa}{} --metric {metric}", case.namespace_flag());
     let is_of_pods = !matches!(row.r#type, MetricType::Object | MetricType::External);
-    let installation = &case.examiner.setup.installation;
+
     match row.collector {
-        None if MetricsApi::of(row.r#type).is_some_and(|api| installation.owns(api)) => {
+        None if is_unclaimed(case, row) => {
             "its API leads to the adapter, which has no collector for it: give it metric-config \
              annotations, or remove it"
                 .to_owned()

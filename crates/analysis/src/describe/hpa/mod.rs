@@ -120,8 +120,8 @@ impl<'a> Examiner<'a> {
 
         let mut causes = Vec::from_iter(target::cause(&case));
         causes.extend(target::conflict(&case));
-        let findings = annotation::sort_findings(&case, &mut causes);
         causes.extend(adapter::causes(&case));
+        let findings = annotation::sort_findings(&case, &mut causes);
         causes.extend(nudge::cause(&case));
         causes.extend(metric::causes(&case, &causes));
         causes.extend(limits::causes(&case, &causes));

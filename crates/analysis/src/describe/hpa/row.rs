@@ -11,9 +11,12 @@ use scaling_types::{
 use serde::{Serialize, Serializer};
 
 use super::{Case, secrets};
-use crate::describe::{
-    evidence::Unserved,
-    last_sync::{LastSync, is_spread, metric_name},
+use crate::{
+    adapter::MetricsApi,
+    describe::{
+        evidence::Unserved,
+        last_sync::{LastSync, is_spread, metric_name},
+    },
 };
 
 /// One metric. The values of a Pods or resource metric are for each pod, and the others are totals.
@@ -81,9 +84,16 @@ fn row(
     let served = answer.and_then(|answer| answer.as_ref().ok());
     let computed = case.schedule(index).and_then(|it| it.value.as_ref().ok().copied());
 
-    // Another provider may answer us otherwise than it does the controller.
+    let api = MetricsApi::of(written.r#type);
+    let is_adapters = api.is_some_and(|api| examiner.setup.installation.owns(api));
     let fails = case.sync.is_some_and(|sync| sync.fails(index))
-        || (collector.is_some() && matches!(answer, Some(Err(Unserved::NoValue(_)))));
+        || match answer {
+            // Another provider may answer us otherwise than it does the controller.
+            Some(Err(Unserved::NoValue(_))) => collector.is_some() || is_adapters,
+            // A Pods metric cannot be asked for without a target, and needs annotations either way.
+            None => collector.is_none() && is_adapters && written.r#type == MetricType::Pods,
+            Some(_) => false,
+        };
     let from_manifest = computed.filter(|_| case.sync.is_none()).map(|it| it.saturating_mul(1000));
     let total = served.map(|it| it.value.milli()).or(from_manifest).filter(|_| is_spread(written));
     let asks_for = (total.zip(target.average_value))
