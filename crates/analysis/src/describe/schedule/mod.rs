@@ -1,5 +1,6 @@
 //! All about a schedule, from its entries to what its HPAs make of it.
 
+mod decider;
 mod entries;
 mod usage;
 mod windows;
@@ -13,7 +14,10 @@ use scaling_types::{Kind, Settings};
 use serde::Serialize;
 
 use self::usage::Comparer;
-pub use self::usage::{Decider, Usage, metric_queries, scale_targets};
+pub use self::{
+    decider::Decider,
+    usage::{Usage, metric_queries, scale_targets},
+};
 use super::findings::{Finding, Findings};
 use crate::{
     Clock, Notes, ObjectId, Snapshot, metrics::schedules_of, schedules, snapshot::Hpa,

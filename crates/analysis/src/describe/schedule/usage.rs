@@ -11,6 +11,7 @@ use scaling_types::{
 };
 use serde::Serialize;
 
+use super::Decider;
 use crate::{
     Notes, ObjectId, Snapshot,
     describe::{
@@ -62,19 +63,6 @@ pub struct Usage<'a> {
     pub problem: Option<String>,
     /// What the lag of collection and sync cannot explain.
     pub disagreements: Vec<String>,
-}
-
-/// The metric of an HPA that asks for the most replicas.
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Decider {
-    /// Its name.
-    pub metric: String,
-    /// The replicas.
-    pub asks_for: i64,
-    /// `minReplicas` or `maxReplicas`, if that has the last word.
-    pub overruled_by: Option<&'static str>,
 }
 
 /// What to ask the custom metrics API, for [`Usage::served`].
@@ -189,17 +177,5 @@ impl<'a> Comparer<'a, '_> {
         let observed =
             observed.map(|value| unexplained(value, "observed", interval + SYNC_LAG, stale));
         served.into_iter().chain(observed).collect()
-    }
-}
-
-impl Decider {
-    fn new(spec: &HpaSpec, sync: LastSync<'_>) -> Option<Self> {
-        let (metric, asks_for) = sync.highest()?;
-        let overruled_by = if asks_for > spec.max_replicas.into() {
-            Some("maxReplicas")
-        } else {
-            (asks_for < spec.min_replicas.unwrap_or(1).into()).then_some("minReplicas")
-        };
-        Some(Self { metric: metric_name(metric).to_owned(), asks_for, overruled_by })
     }
 }
