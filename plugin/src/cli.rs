@@ -5,7 +5,7 @@ use clap::{CommandFactory, FromArgMatches};
 use crate::{
     args::Kubectl,
     commands::{
-        completion, describe, diff, doctor, explain, forecast, lint, probe, ready, status,
+        completion, create, describe, diff, doctor, explain, forecast, lint, probe, ready, status,
         timeline, version,
     },
     error::{Exit, Result},
@@ -36,6 +36,7 @@ enum Command {
     Timeline(timeline::Args),
     Forecast(forecast::Args),
     Ready(ready::Args),
+    Create(create::Args),
     Lint(lint::Args),
     Diff(diff::Args),
     Explain(explain::Args),
@@ -64,6 +65,7 @@ impl Cli {
             Command::Timeline(args) => timeline::run(args, kubectl),
             Command::Forecast(args) => forecast::run(args, kubectl),
             Command::Ready(args) => ready::run(args, kubectl),
+            Command::Create(args) => create::run(args, kubectl),
             Command::Diff(args) => diff::run(args, kubectl),
             Command::Lint(args) => lint::run(args, kubectl),
             Command::Explain(args) => explain::run(args),

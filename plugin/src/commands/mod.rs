@@ -4,6 +4,7 @@
 //! imports another.
 
 pub mod completion;
+pub mod create;
 pub mod describe;
 pub mod diff;
 pub mod doctor;

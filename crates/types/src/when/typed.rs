@@ -61,7 +61,7 @@ fn time_of_day(text: &str) -> Option<NaiveTime> {
     if !text.contains(':') {
         text = text.replace("am", ":00am").replace("pm", ":00pm");
     }
-    ["%H:%M", "%H:%M:%S", "%I:%M%P"]
+    ["%H:%M", "%H:%M:%S", "%I:%M%P", "%I:%M:%S%P"]
         .iter()
         .find_map(|format| NaiveTime::parse_from_str(&text, format).ok())
 }
