@@ -46,7 +46,9 @@ impl Date {
 /// Whether the text is meant as a date, be it a good one or not.
 pub(crate) fn looks_like_date(text: &str) -> bool {
     let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
-    (text.starts_with(|c: char| c.is_ascii_digit()) && numbers.count() >= 3)
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let is_time = first.contains(':') && !first.contains('T');
+    (text.starts_with(|c: char| c.is_ascii_digit()) && numbers.count() >= 3 && !is_time)
         || read(text, Order::DayFirst).is_some()
 }
 

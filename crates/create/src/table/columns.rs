@@ -5,12 +5,12 @@ use scaling_types::{Zone, text::quote};
 
 use super::number;
 use crate::{
-    PerPod,
+    PerPod, dates,
     error::{Error, Result},
 };
 
 /// Headers are compared in lower case, by their letters alone.
-const START: [&str; 4] = ["start", "startdate", "from", "date"];
+const START: [&str; 3] = ["start", "startdate", "from"];
 const END: [&str; 4] = ["end", "enddate", "to", "until"];
 const VALUE: [&str; 1] = ["value"];
 const PODS: [&str; 2] = ["pods", "replicas"];
@@ -33,9 +33,9 @@ impl Columns {
     pub fn of(header: &StringRecord) -> Option<Result<Self>> {
         let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
         // "Date: 2027-01-05" is a remark above the table.
-        let is_remark = header.iter().any(crate::dates::looks_like_date);
+        let is_remark = header.iter().any(dates::looks_like_date);
         let names: Vec<_> = header.iter().map(letters).collect();
-        let has_start = names.iter().any(|it| START.contains(&it.as_str()) || it == "starttime");
+        let has_start = names.iter().any(|it| START.contains(&it.as_str()) || it == "date" || it == "starttime");
         (has_start && !is_remark).then(|| Self::named(&names))
     }
 
@@ -49,9 +49,16 @@ impl Columns {
                 _ => Err(Error::new(format!("two columns are named {}", quote(name)))),
             }
         };
+        let (start, end) = match (find(&["date"])?, find(&START)?) {
+            // Beside a column with the date, start and end may be only times.
+            (date @ Some(_), start @ Some(_)) => ([date, start], [None, find(&END)?]),
+            (date, start) => {
+                ([start.or(date), find(&["starttime"])?], [find(&END)?, find(&["endtime"])?])
+            }
+        };
         Ok(Self {
-            start: [find(&START)?, find(&["starttime"])?],
-            end: [find(&END)?, find(&["endtime"])?],
+            start,
+            end,
             value: find(&VALUE)?,
             pods: find(&PODS)?,
             zone: find(&ZONE)?,
@@ -78,7 +85,10 @@ impl Columns {
         if end[0].is_empty() && !end[1].is_empty() && self.start.iter().all(Option::is_some) {
             end[0] = start[0];
         }
-        [start, end].map(|parts| parts.join(" ").trim().to_owned())
+        [start, end].map(|[date, time]| match dates::looks_like_date(time) {
+            true => time.to_owned(),
+            false => format!("{date} {time}").trim().to_owned(),
+        })
     }
 
     pub fn zone(&self, row: &StringRecord) -> Result<Option<Zone>> {
