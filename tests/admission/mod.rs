@@ -4,3 +4,4 @@ mod crashes;
 mod defaulting;
 mod hpas;
 mod schedules;
+mod updates;

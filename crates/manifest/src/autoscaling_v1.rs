@@ -1,4 +1,6 @@
 //! autoscaling/v1 keeps metrics and behavior as JSON in annotations. The API server converts them.
+//!
+//! autoscaling/v2beta1 has the same form of metrics in its spec.
 
 use scaling_rules::{FieldPath, Finding, rule};
 use serde_json::{Map, Value, json};
@@ -27,6 +29,17 @@ pub(crate) fn upgrade(hpa: &mut Value) -> Result<(), Finding> {
     spec.insert("metrics".into(), metrics.iter().chain(&cpu).map(metric).collect());
     spec.insert("behavior".into(), behavior.map(with_lower_case_keys).into());
     Ok(())
+}
+
+/// Rewrites the spec of a removed version as that of autoscaling/v2. The rules report the version.
+pub(crate) fn upgrade_beta(api_version: &str, hpa: &mut Value) {
+    // An item of a list may leave its version out.
+    hpa["apiVersion"] = api_version.into();
+    if api_version == "autoscaling/v2beta1"
+        && let Some(Value::Array(metrics)) = hpa.pointer_mut("/spec/metrics")
+    {
+        *metrics = metrics.iter().map(metric).collect();
+    }
 }
 
 fn annotation<T: serde::de::DeserializeOwned>(

@@ -82,7 +82,11 @@ fn pick(
         labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect();
     let objection = match api_version.as_str() {
         _ if name != kind.name() => Some(misspelt_kind(kind, &name)),
-        "zalando.org/v1" | "autoscaling/v2" | "autoscaling/v2beta2" => None,
+        "zalando.org/v1" | "autoscaling/v2" => None,
+        "autoscaling/v2beta1" | "autoscaling/v2beta2" => {
+            autoscaling_v1::upgrade_beta(&api_version, &mut value);
+            None
+        }
         "autoscaling/v1" => {
             address.is_autoscaling_v1 = true;
             autoscaling_v1::upgrade(&mut value).err()
@@ -117,8 +121,10 @@ fn unchecked_version(kind: Kind, api_version: &str) -> Finding {
         format!("write it for apiVersion: {}/{}", kind.group(), kind.version()),
     );
     if api_version.contains('/') {
-        let message =
-            format!("this {kind} is not checked, because {} is not read", quote(api_version));
+        let message = format!(
+            "no API server serves this {kind} in {}, so it is not checked",
+            quote(api_version)
+        );
         Finding::new(&rule::UNSUPPORTED_VERSION, field, message, help)
     } else {
         Finding::new(

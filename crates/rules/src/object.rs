@@ -140,7 +140,7 @@ impl Object {
     /// Every finding that depends on no other object.
     pub fn check_in(&self, context: &Context<'_>) -> Vec<Finding> {
         let mut findings = match &self.spec {
-            Spec::Schedule(spec) => schedule::check(&self.metadata, spec, context.settings),
+            Spec::Schedule(spec) => schedule::check(&self.metadata, spec, context),
             Spec::Hpa(spec) => hpa::check(&self.metadata, spec, context),
         };
         findings.extend_from_slice(&self.errors.validation);

@@ -6,6 +6,9 @@ use serde::Deserialize;
 /// The name of the field that the webhook defaults.
 pub const WINDOW_FIELD: &str = "scalingWindowDurationMinutes";
 
+/// The annotation that names the last day, as `YYYY-MM-DD`, for which dated entries were generated.
+pub const UNTIL_ANNOTATION: &str = "kubectl-scaling/until";
+
 /// A metric that follows the clock.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]

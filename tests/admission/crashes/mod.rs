@@ -1,6 +1,7 @@
 //! No write introduces a crash of the adapter, whatever else it does.
 
 mod cases;
+mod fractions;
 mod oracle;
 mod sequences;
 

@@ -1,7 +1,10 @@
 //! What to tell the writer of an object.
 
+use std::time::SystemTime;
+
 use scaling_rules::{Config, Context, FieldPath, Finding, Object, Severity, ratchet, rule};
 use scaling_types::{Kind, Settings};
+use serde_json::value::RawValue;
 
 use super::request::{Body, Request};
 
@@ -29,11 +32,22 @@ pub fn findings(
     // A create can carry a deletionTimestamp too, so only the old object's is believed.
     let is_being_deleted = body.metadata.is_being_deleted()
         && request.old_object().is_some_and(|old| old.metadata.is_being_deleted());
+    // Only this rule is told the time, so that no other verdict changes from one day to the next.
+    let present = context.at(SystemTime::now().into());
+    let held_before =
+        old_schedule(kind, request, &body).and_then(|old| read(old).held_value(&present));
     // In a block, so that the new object is freed before the old one is read.
     let mut findings = {
         let object = read(body);
-        config.judge(&object, object.check_in(&context))
+        let mut findings = object.check_in(&context);
+        let open_before = held_before.filter(|&value| value > 0);
+        findings.extend(open_before.and_then(|value| object.check_update(value, &present)));
+        config.judge(&object, findings)
     };
+    // Whatever the config file says, an open window can be closed, as it may be the incident.
+    for finding in findings.iter_mut().filter(|finding| finding.rule.is_about_updates()) {
+        finding.severity = Severity::Warning;
+    }
     // The adapter reads an object until it is gone, but nothing less may hold up its finalizers.
     findings.retain(|finding| finding.rule.crashes || !is_being_deleted);
     if findings.iter().any(|finding| finding.severity == Severity::Error)
@@ -43,4 +57,10 @@ pub fn findings(
         ratchet(&mut findings, &old.check_in(&context));
     }
     findings
+}
+
+/// The stored schedule, if the request changes its spec.
+fn old_schedule<'a>(kind: Kind, request: &Request<'a>, new: &Body<'_>) -> Option<Body<'a>> {
+    let old = kind.is_schedule().then(|| request.old_object())??;
+    (old.spec.map(RawValue::get) != new.spec.map(RawValue::get)).then_some(old)
 }

@@ -133,6 +133,15 @@ impl Schedule {
         Ok(Reading { value: served(total.value), ..total })
     }
 
+    /// The largest value among the entries whose span holds `now`. Ramps do not count.
+    pub fn held_at(&self, now: Instant) -> Result<i64, Failure> {
+        self.check_window()?;
+        self.entries.iter().try_fold(0, |held, entry| {
+            let is_open = entry.span_at(now)?.is_some_and(|it| (it.start..it.end).contains(&now));
+            Ok(if is_open { held.max(entry.value) } else { held })
+        })
+    }
+
     fn check_window(&self) -> Result<(), Failure> {
         if self.ramp.window < TimeDelta::zero() { Err(Failure::NegativeWindow) } else { Ok(()) }
     }

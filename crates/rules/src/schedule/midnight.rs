@@ -7,13 +7,11 @@ use scaling_adapter::schedule::{Entry, Schedule, Timing};
 use scaling_types::Zone;
 
 use super::{
+    dst::minutes_to_midnight,
     entry_path,
-    split::{self, DAY, Piece, clock, minute_of_day, shifted},
+    split::{self, DAY, LAST_MINUTE, Piece, clock, minute_of_day, shifted},
 };
 use crate::{Finding, rule};
-
-/// `endTime` cannot say 24:00, so 23:59 is how people write the end of the day.
-const LAST_MINUTE: i64 = DAY - 1;
 
 /// A repeating entry in minutes on the wall clock.
 struct Daily {
@@ -42,6 +40,10 @@ impl Daily {
         let (start, end) = weekly.times.ok()?;
         let start = minute_of_day(start);
         let end = end.map_or(start, minute_of_day).max(start + entry.duration.num_minutes());
+        // The extra hour that fills the day on which DST ends is not meant for the next day.
+        let fills_day =
+            end > DAY && end - start == minutes_to_midnight(weekly.zone, weekly.days, start);
+        let end = if fills_day { DAY } else { end };
         let daily =
             Self { index, value: entry.value, zone: weekly.zone, days: weekly.days, start, end };
         (daily.value > 0 && start < end).then_some(daily)

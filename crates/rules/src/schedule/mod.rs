@@ -1,20 +1,32 @@
 //! The rules for both kinds of schedule.
 
 mod crashes;
+mod dst;
+mod expiry;
 mod fields;
 mod midnight;
 mod span;
 mod split;
+mod update;
+mod zero;
 
 use scaling_adapter::schedule::Schedule;
 use scaling_types::{Metadata, Settings, schedule::ScheduleSpec};
 
-use crate::{FieldPath, Finding, rule};
+use crate::{Context, FieldPath, Finding, rule};
 
 /// The most entries in one schedule.
 pub const MAX_ENTRIES: usize = 5000;
 
-pub(crate) fn check(_: &Metadata, spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
+/// How many entries a rule may look at in all, when it compares single ones with all the others.
+const MAX_COMPARISONS: usize = 10_000;
+
+pub(crate) fn check(
+    metadata: &Metadata,
+    spec: &ScheduleSpec,
+    context: &Context<'_>,
+) -> Vec<Finding> {
+    let settings = context.settings;
     if spec.schedules.len() > MAX_ENTRIES {
         return too_many_entries(spec, settings);
     }
@@ -22,6 +34,9 @@ pub(crate) fn check(_: &Metadata, spec: &ScheduleSpec, settings: &Settings) -> V
     let mut findings = fields::check(&problems, settings);
     findings.extend(span::check(&schedule, &problems));
     findings.extend(midnight::check(&schedule));
+    findings.extend(dst::check(&schedule));
+    findings.extend(zero::check(&schedule));
+    findings.extend(context.now.and_then(|now| expiry::check(metadata, &schedule, now)));
     findings.extend(crashes::check(spec, problems.into_iter()));
     findings
 }
@@ -36,6 +51,11 @@ fn too_many_entries(spec: &ScheduleSpec, settings: &Settings) -> Vec<Finding> {
         "remove expired entries, or split the schedule",
     ));
     findings
+}
+
+/// How many entries a rule may compare with all the others.
+fn most_searches(schedule: &Schedule) -> usize {
+    MAX_COMPARISONS / schedule.entries().len().max(1)
 }
 
 fn entry_path(index: usize) -> FieldPath {

@@ -6,6 +6,7 @@ use chrono::{NaiveTime, TimeDelta};
 use scaling_adapter::schedule::{Entry, Field, Problem, ProblemKind, Schedule, Timing, Weekly};
 
 use super::{
+    dst::minutes_to_midnight,
     entry_path,
     fields::entry_field,
     split::{self, DAY, minute_of_day},
@@ -75,8 +76,8 @@ fn across_midnight(entry: &Entry, field: FieldPath) -> Option<Finding> {
     let (from, to) = (minute_of_day(start), DAY + minute_of_day(end));
     if end == NaiveTime::MIN {
         let message = format!("\"00:00\" is the start of the same day, not its end, so {NEVER}");
-        let help =
-            format!("to end at midnight, remove endTime and set durationMinutes: {}", DAY - from);
+        let minutes = minutes_to_midnight(weekly.zone, weekly.days, from);
+        let help = format!("to end at midnight, remove endTime and set durationMinutes: {minutes}");
         return Some(Finding::new(&rule::EMPTY_SPAN, field, message, help));
     }
     let (start_text, end_text) = (split::clock(from), split::clock(to));

@@ -3,8 +3,12 @@
 use chrono::{NaiveTime, Timelike, Weekday, WeekdaySet};
 use scaling_types::Zone;
 
+use super::dst::{LongDay, minutes_to_midnight};
+
 /// The minutes of a day.
 pub(super) const DAY: i64 = 24 * 60;
+/// `endTime` cannot say 24:00, so 23:59 is how people write the end of the day.
+pub(super) const LAST_MINUTE: i64 = DAY - 1;
 pub(super) const REPLACE: &str = "replace the entry with these:";
 
 /// A span that stays within each of its days.
@@ -48,10 +52,18 @@ pub(super) fn by_day(days: WeekdaySet, start: i64, end: i64) -> Vec<Piece> {
 /// Each piece as one line of YAML.
 pub(super) fn entries(value: i64, zone: Zone, pieces: Vec<Piece>) -> impl Iterator<Item = String> {
     pieces.into_iter().map(move |Piece { days, start, end }| {
+        let duration = |minutes| (format!("durationMinutes: {minutes}, "), String::new());
+        let (duration, end_time) = if end == DAY {
+            duration(minutes_to_midnight(zone, days, start))
+        } else if LongDay::within(zone, days, start, end).is_some() {
+            // A duration would end an hour early by the clock on that day.
+            (String::new(), format!("endTime: \"{}\", ", clock(end)))
+        } else {
+            duration(end - start)
+        };
         format!(
-            "{{type: Repeating, value: {value}, durationMinutes: {}, \
-             period: {{days: {days}, startTime: \"{}\", timezone: {zone}}}}}",
-            end - start,
+            "{{type: Repeating, value: {value}, {duration}\
+             period: {{days: {days}, startTime: \"{}\", {end_time}timezone: {zone}}}}}",
             clock(start)
         )
     })

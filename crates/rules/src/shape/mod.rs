@@ -3,17 +3,27 @@
 //! serde stops at the first error and names no path. This finds them all, and leaves behind a
 //! value that serde can read, so that the other rules still see the rest of the object.
 
+mod errors;
 mod schema;
+mod validation;
+mod wording;
 
 use scaling_types::{Kind, Quantity, text::quote};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use self::schema::{Field, Shape};
-use crate::{FieldPath, Finding, Segment, Severity, rule, suggest::nearest};
+pub(crate) use self::{errors::SchemaErrors, validation::validate};
+use self::{
+    schema::{Field, Shape},
+    wording::{description, expectation, fix, type_name},
+};
+use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
 
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
+
+/// A CRD takes a number as whole if its fraction is under about 2e-9 of it. This leaves a margin.
+const UNNOTICED_FRACTION: f64 = 1e-8;
 
 /// Past so many errors in one object, the rest of a list is dropped unseen.
 const MAX_ERRORS: usize = 10_000;
@@ -25,41 +35,7 @@ pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> SchemaErrors {
         if kind.is_schedule() { schema::SCHEDULE } else { schema::HPA },
         manifest,
     );
-    walker.errors
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct SchemaErrors {
-    pub findings: Vec<Finding>,
-    /// The first value that Go could not decode either. For the rest, it reads what we put in.
-    pub mistyped: Option<Finding>,
-    /// Whether a part of the object was dropped unseen.
-    pub is_partial: bool,
-    /// What the API server's validation says of a manifest's values, warnings included.
-    pub validation: Vec<Finding>,
-}
-
-impl SchemaErrors {
-    /// The errors of a spec that was not read at all, because of `cause`.
-    pub fn unread(findings: Vec<Finding>, cause: Finding) -> Self {
-        Self { findings, mistyped: Some(cause), is_partial: true, validation: Vec::new() }
-    }
-
-    /// The errors whose value was removed or replaced.
-    pub fn violations(&self) -> impl Iterator<Item = &Finding> {
-        let replacing = [&rule::SCHEMA_VIOLATION, &rule::FRACTIONAL_NUMBER];
-        self.findings.iter().filter(move |error| replacing.contains(&error.rule))
-    }
-
-    /// The first reason to refuse the object.
-    pub fn first(&self) -> Option<&Finding> {
-        self.findings.iter().chain(&self.validation).find(|it| it.severity == Severity::Error)
-    }
-}
-
-/// What the API server's validation says of a manifest that [`repair`] has been through.
-pub(crate) fn validate(_: Kind, _: &Value) -> Vec<Finding> {
-    Vec::new()
+    SchemaErrors { refused_clock: validation::first_refused_clock(manifest), ..walker.errors }
 }
 
 #[derive(Default)]
@@ -75,6 +51,17 @@ impl Walker {
         }
         let field = self.path.iter().cloned().collect();
         self.errors.findings.push(Finding::new(rule, field, &message, help).about(message));
+    }
+
+    /// Marks the last error as one that Go cannot decode, unless an earlier one is.
+    fn note_mistyped(&mut self) {
+        if self.errors.mistyped.is_none() {
+            self.errors.mistyped = self.errors.findings.last().cloned();
+        }
+    }
+
+    fn is_in_spec(&self) -> bool {
+        self.path.starts_with(FieldPath::of("spec").segments())
     }
 
     fn within<T>(&mut self, segment: Segment, visit: impl FnOnce(&mut Self) -> T) -> T {
@@ -106,6 +93,18 @@ impl Walker {
                 *value = json!(whole as i64);
                 return self.visit(shape, value);
             }
+            (Shape::Int64, Value::Number(number))
+                if self.is_in_spec()
+                    && let Some(whole) = number.as_f64().and_then(almost_whole) =>
+            {
+                let message = format!(
+                    "{number} passes the API server as a whole number, and then the adapter \
+                     cannot list schedules, so none in the cluster has a value"
+                );
+                self.report(&rule::FRACTIONAL_NUMBER, message, format!("use {whole}"));
+                self.note_mistyped();
+                *value = json!(whole);
+            }
             (Shape::Quantity, quantity) if Quantity::deserialize(&*quantity).is_ok() => {}
             (Shape::List(item), Value::Array(items)) => {
                 let mut seen = 0;
@@ -117,8 +116,8 @@ impl Walker {
                     });
                     seen += 1;
                 }
-                if seen < items.len() && self.errors.mistyped.is_none() {
-                    self.errors.mistyped = self.errors.findings.last().cloned();
+                if seen < items.len() {
+                    self.note_mistyped();
                 }
                 self.errors.is_partial |= seen < items.len();
                 items.truncate(seen);
@@ -133,8 +132,8 @@ impl Walker {
                     (shape, value),
                     (_, Value::Null) | (Shape::OneOf(_), Value::String(_))
                 );
-                if !decodes && self.errors.mistyped.is_none() {
-                    self.errors.mistyped = self.errors.findings.last().cloned();
+                if !decodes {
+                    self.note_mistyped();
                 }
                 return false;
             }
@@ -206,6 +205,11 @@ impl Walker {
     }
 }
 
+fn almost_whole(number: f64) -> Option<i64> {
+    let fraction = (number - number.round()).abs();
+    (fraction > 0.0 && fraction <= number.abs() * UNNOTICED_FRACTION).then(|| number.round() as i64)
+}
+
 /// A value of this shape that stands in for a wrong one.
 fn neutral(shape: Shape) -> Value {
     match shape {
@@ -222,55 +226,5 @@ fn neutral(shape: Shape) -> Value {
             .filter(|field| field.required)
             .map(|field| (field.name, neutral(field.shape)))
             .collect(),
-    }
-}
-
-fn expectation(shape: Shape) -> String {
-    match shape {
-        Shape::OneOf(names) => return format!("one of {}", names.join(", ")),
-        Shape::Any | Shape::Text => "a string",
-        Shape::Int32 => "a whole number of 32 bits",
-        Shape::Int64 => "a whole number of 64 bits",
-        Shape::Quantity => "a quantity such as 100, 500m or 1.5k",
-        Shape::List(_) => "a list",
-        Shape::TextMap | Shape::Struct(_) => "a mapping",
-    }
-    .to_owned()
-}
-
-/// Text where a mapping belongs is not repeated: it could be anything, such as annotations with a token.
-fn description(shape: Shape, value: &Value) -> String {
-    match (shape, value) {
-        (Shape::TextMap | Shape::Struct(_), _) | (_, Value::Array(_) | Value::Object(_)) => {
-            type_name(value).to_owned()
-        }
-        (_, Value::String(text)) => quote(text),
-        _ => value.to_string(),
-    }
-}
-
-fn type_name(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "a boolean",
-        Value::Number(_) => "a number",
-        Value::String(_) => "a string",
-        Value::Array(_) => "a list",
-        Value::Object(_) => "a mapping",
-    }
-}
-
-fn fix(shape: Shape, value: &Value) -> String {
-    match (shape, value) {
-        (Shape::OneOf(names), Value::String(text))
-            if let Some(meant) = nearest(text, names.iter().copied()) =>
-        {
-            format!("use {meant}")
-        }
-        (Shape::Text, Value::Number(_) | Value::Bool(_)) => "put the value in quotes".to_owned(),
-        (Shape::Int32 | Shape::Int64, Value::String(text)) if text.parse::<i64>().is_ok() => {
-            "remove the quotes".to_owned()
-        }
-        _ => format!("write {}", expectation(shape)),
     }
 }

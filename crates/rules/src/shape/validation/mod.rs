@@ -1,0 +1,64 @@
+//! What the API server refuses in a manifest whose values all have the right type.
+//!
+//! The webhook only sees objects that passed, so none of this runs there.
+
+mod clocks;
+mod hpa;
+mod metadata;
+mod metric;
+mod names;
+mod node;
+
+use scaling_types::{Kind, text::quote};
+use serde_json::Value;
+
+pub(super) use self::clocks::first_refused_clock;
+use self::node::Node;
+use super::MAX_ERRORS;
+use crate::{Finding, Rule, rule};
+
+/// What the API server's validation says of a manifest that [`repair`](super::repair) has been through.
+pub(crate) fn validate(kind: Kind, manifest: &Value) -> Vec<Finding> {
+    let root = Node::root(manifest);
+    let mut report = Report { rule: &rule::UNSUPPORTED_VERSION, findings: Vec::new() };
+    removed_version(&root.field("apiVersion"), &mut report);
+    report.rule = &rule::INVALID_METADATA;
+    metadata::validate(kind, &root.field("metadata"), &mut report);
+    report.rule = &rule::INVALID_SPEC;
+    if kind.is_schedule() {
+        clocks::validate_ignored(&root.field("spec"), &mut report);
+    } else {
+        hpa::validate(&root.field("spec"), &mut report);
+    }
+    report.findings
+}
+
+struct Report {
+    /// The rule for the part of the object that is being looked at.
+    rule: &'static Rule,
+    findings: Vec<Finding>,
+}
+
+impl Report {
+    fn refuse(&mut self, node: &Node<'_>, reason: impl AsRef<str>, help: impl AsRef<str>) {
+        let message = format!("{}, so the API server refuses the object", reason.as_ref());
+        self.add(Finding::new(self.rule, node.path(), message, help));
+    }
+
+    fn add(&mut self, finding: Finding) {
+        if self.findings.len() < MAX_ERRORS {
+            self.findings.push(finding);
+        }
+    }
+}
+
+/// The versions that can still be read, and so are checked for other faults too.
+fn removed_version(version: &Node<'_>, report: &mut Report) {
+    let (release, help) = match version.text() {
+        "autoscaling/v2beta1" => {
+            ("1.25", "use autoscaling/v2, in which each metric has a `metric` and a `target`")
+        }
+        _ => return,
+    };
+    report.refuse(version, format!("Kubernetes {release} removed {}", quote(version.text())), help);
+}

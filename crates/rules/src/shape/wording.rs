@@ -1,0 +1,57 @@
+//! The words for a value that does not have its shape.
+
+use scaling_types::text::quote;
+use serde_json::Value;
+
+use super::schema::Shape;
+use crate::suggest::nearest;
+
+pub(super) fn expectation(shape: Shape) -> String {
+    match shape {
+        Shape::OneOf(names) => return format!("one of {}", names.join(", ")),
+        Shape::Any | Shape::Text => "a string",
+        Shape::Int32 => "a whole number of 32 bits",
+        Shape::Int64 => "a whole number of 64 bits",
+        Shape::Quantity => "a quantity such as 100, 500m or 1.5k",
+        Shape::List(_) => "a list",
+        Shape::TextMap | Shape::Struct(_) => "a mapping",
+    }
+    .to_owned()
+}
+
+/// Text where a mapping belongs is not repeated: it could be anything, such as annotations with a token.
+pub(super) fn description(shape: Shape, value: &Value) -> String {
+    match (shape, value) {
+        (Shape::TextMap | Shape::Struct(_), _) | (_, Value::Array(_) | Value::Object(_)) => {
+            type_name(value).to_owned()
+        }
+        (_, Value::String(text)) => quote(text),
+        _ => value.to_string(),
+    }
+}
+
+pub(super) fn type_name(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Array(_) => "a list",
+        Value::Object(_) => "a mapping",
+    }
+}
+
+pub(super) fn fix(shape: Shape, value: &Value) -> String {
+    match (shape, value) {
+        (Shape::OneOf(names), Value::String(text))
+            if let Some(meant) = nearest(text, names.iter().copied()) =>
+        {
+            format!("use {meant}")
+        }
+        (Shape::Text, Value::Number(_) | Value::Bool(_)) => "put the value in quotes".to_owned(),
+        (Shape::Int32 | Shape::Int64, Value::String(text)) if text.parse::<i64>().is_ok() => {
+            "remove the quotes".to_owned()
+        }
+        _ => format!("write {}", expectation(shape)),
+    }
+}
