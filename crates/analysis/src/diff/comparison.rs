@@ -1,0 +1,188 @@
+//! The two sides of a change, and which HPAs it touches.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use scaling_rules::{Object, Spec};
+use scaling_types::{Kind, Settings, hpa::MetricSpec};
+
+use super::dated::{self, Dated};
+use crate::{
+    Bystander, Notes, ObjectId, Setup, Snapshot,
+    forecast::{self, Options},
+    metrics::schedules_of,
+    schedules,
+    snapshot::{Access, Answers, ScaleTarget},
+};
+
+/// The objects before and after a change.
+#[derive(Debug)]
+pub struct Comparison {
+    pub(super) old: Snapshot,
+    pub(super) new: Snapshot,
+    /// Whether the files held anything to compare.
+    pub(super) has_objects: bool,
+    /// The dated entries whose pods may differ.
+    pub(super) dated: Vec<Dated>,
+    settings: Settings,
+    /// The objects that differ, or that only one side has.
+    changed: BTreeSet<ObjectId>,
+    /// The HPAs that changed, or whose schedule did, or that share a target with one that did.
+    touched: BTreeSet<ObjectId>,
+    /// The schedules that those HPAs use.
+    used: BTreeSet<ObjectId>,
+    /// Those of them that may well exist, somewhere that neither side shows.
+    unknown: BTreeSet<ObjectId>,
+}
+
+/// All the definitions of each object. Files may hold several.
+pub(super) type Definitions<'a> = BTreeMap<&'a ObjectId, Vec<&'a Object>>;
+
+impl Comparison {
+    /// Finds what differs between two snapshots.
+    pub fn new(old: Snapshot, new: Snapshot, setup: &Setup) -> Self {
+        let settings = setup.settings;
+        let (before, after) = (definitions(&old), definitions(&new));
+        let is_kept = |id: &ObjectId| {
+            before.get(id).zip(after.get(id)).is_some_and(|(old, new)| {
+                old.len() == new.len() && old.iter().zip(new).all(|(a, b)| acts_alike(a, b, &settings))
+            })
+        };
+        let ids = before.keys().chain(after.keys()).copied();
+        let changed: BTreeSet<_> = ids.filter(|id| !is_kept(id)).cloned().collect();
+
+        let hpas = || old.hpas.iter().chain(new.hpas.iter()).map(|(id, hpa)| (id, &hpa.object));
+        let changed_hpas = hpas().filter(|(id, _)| changed.contains(id));
+        let targets: HashSet<_> = changed_hpas.map(|(_, hpa)| target(hpa)).collect();
+        let (mut touched, mut used, mut rescaled) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        for (id, hpa) in hpas() {
+            let schedules = || schedules_of(hpa).map(|(id, _)| id);
+            let is_rescaled = targets.contains(&target(hpa));
+            if is_rescaled || schedules().any(|id| changed.contains(&id)) {
+                touched.insert(id.clone());
+                used.extend(schedules());
+                rescaled.extend(schedules().filter(|_| is_rescaled));
+            }
+        }
+
+        let is_unknown = |id: &&ObjectId| {
+            let may_exist =
+                !old.coverage.is_cluster() || *old.coverage.access(id.kind) == Access::Forbidden;
+            may_exist && !before.contains_key(id) && !after.contains_key(id)
+        };
+        let unknown = used.iter().filter(is_unknown).cloned().collect();
+        let dated = used.iter().flat_map(|id| {
+            dated::differing(id, [&before, &after], rescaled.contains(id), &settings)
+        });
+        let dated = dated.collect();
+        let has_objects = !(before.is_empty() && after.is_empty());
+        Self { old, new, has_objects, dated, settings, changed, touched, used, unknown }
+    }
+
+    /// The targets whose replicas the forecasts start from, and that no HPA's status tells.
+    pub fn scale_targets(&self, options: Options) -> Vec<ScaleTarget> {
+        let sides = [&self.old, &self.new].into_iter();
+        let targets = sides.flat_map(|side| forecast::scale_targets(&self.touched_part(side), options));
+        targets.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Gives both sides what the cluster said.
+    pub fn set_answers(&mut self, answers: Answers) {
+        self.old.answers = answers.clone();
+        self.new.answers = answers;
+    }
+
+    /// As much of a side as the forecast of the touched HPAs needs.
+    pub(super) fn touched_part(&self, side: &Snapshot) -> Snapshot {
+        let mut part = Snapshot::new(side.coverage.clone());
+        part.answers = side.answers.clone();
+        for (id, schedule) in side.schedules.iter() {
+            if self.used.contains(id) {
+                part.schedules.extend([(id.clone(), schedule.clone())]);
+            } else {
+                part.coverage.add_bystanders(Bystander::of(schedule));
+            }
+        }
+        for (id, hpa) in side.hpas.iter() {
+            if !self.touched.contains(id) {
+                part.coverage.add_bystanders(Bystander::of(&hpa.object));
+                continue;
+            }
+            let mut hpa = hpa.clone();
+            // A schedule that we cannot see would count as failing, and block every scale-down.
+            if let Spec::Hpa(spec) = &mut hpa.object.spec {
+                let schedule = |it: &MetricSpec| ObjectId::of_schedule(it, id.namespace.as_deref());
+                spec.metrics.retain(|it| schedule(it).is_none_or(|id| !self.unknown.contains(&id)));
+            }
+            part.hpas.extend([(id.clone(), hpa)]);
+        }
+        part
+    }
+
+    pub(super) fn hpa_count(&self) -> usize {
+        let hpas = self.old.hpas.iter().chain(self.new.hpas.iter());
+        hpas.map(|(id, _)| id).collect::<HashSet<_>>().len()
+    }
+
+    /// The objects that bear on the change, and whose definitions on the new side disagree.
+    pub(super) fn ambiguous(&self) -> Vec<ObjectId> {
+        let mut objects = definitions(&self.new);
+        objects.retain(|id, all| {
+            (self.touched.contains(id) || self.used.contains(id))
+                && all.windows(2).any(|pair| !acts_alike(pair[0], pair[1], &self.settings))
+        });
+        objects.into_keys().cloned().collect()
+    }
+
+    pub(super) fn unchecked(&self) -> Notes {
+        let (old, new) = (&self.old.coverage, &self.new.coverage);
+        let mut notes: Notes = new.gaps().chain(new.unchecked().iter().cloned()).collect();
+        let old_gaps: Vec<_> = old.gaps().filter(|gap| !notes.contains(gap)).collect();
+        notes.extend(old_gaps.iter().map(|gap| format!("on the old side, {gap}")));
+
+        let place = if old.is_cluster() { "what you may list" } else { "these files" };
+        notes.extend(self.unknown.iter().map(|id| {
+            format!("{} {id} is not in {place}, so its windows are not compared", id.kind)
+        }));
+        for id in self.changed.iter().filter(|id| id.kind.is_schedule()) {
+            if !self.used.contains(id) {
+                notes.add(format!("{} {id} changes, and no HPA in {place} uses it", id.kind));
+            } else if id.kind == Kind::ClusterScalingSchedule && !old.is_cluster() {
+                notes.add(format!("{} {id} changes, and HPAs outside {place} may use it too", id.kind));
+            }
+        }
+        notes.extend(self.ambiguous().iter().map(|id| {
+            format!("{} {id} is defined in several ways, and only the last is compared", id.kind)
+        }));
+        notes
+    }
+}
+
+fn definitions(side: &Snapshot) -> Definitions<'_> {
+    let hpas = side.hpas.iter().map(|(id, hpa)| (id, &hpa.object));
+    let mut definitions = Definitions::new();
+    for (id, object) in side.schedules.iter().chain(hpas) {
+        definitions.entry(id).or_default().push(object);
+    }
+    definitions
+}
+
+/// The namespace, kind and name of what an HPA scales.
+pub(super) fn target(hpa: &Object) -> Option<(Option<&str>, &str, &str)> {
+    let target = &hpa.hpa()?.scale_target_ref;
+    Some((hpa.metadata.namespace.as_deref(), &target.kind, &target.name))
+}
+
+/// Whether two definitions of an object are sure to bring about the same pods.
+fn acts_alike(one: &Object, other: &Object, settings: &Settings) -> bool {
+    if one.refusal() != other.refusal() {
+        return false;
+    }
+    match (schedules::parse(one, settings), schedules::parse(other, settings)) {
+        (Ok(one), Ok(other)) => one.window() == other.window() && one.entries() == other.entries(),
+        _ => one.spec == other.spec && metric_config(one).eq(metric_config(other)),
+    }
+}
+
+fn metric_config(hpa: &Object) -> impl Iterator<Item = (&String, &String)> {
+    hpa.metadata.annotations.iter().filter(|(key, _)| key.starts_with("metric-config."))
+}
