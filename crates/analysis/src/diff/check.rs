@@ -46,13 +46,19 @@ impl HpaDiff {
         let drop = drops.max_by_key(|(before, after)| before - after).map(|(before, after)| {
             match self.is_removed {
                 true => format!("it is removed, and with it a peak of {}", pods(before)),
-                false => format!("a peak falls from {} to {after}, by more than {max}", pods(before)),
+                false => {
+                    format!("a peak falls from {} to {after}, by more than {max}", pods(before))
+                }
             }
         });
         let shortfalls = self.changes.iter().filter_map(Change::new_shortfall);
         let shortfall = shortfalls.max_by_key(|it| it.wanted).map(|it| {
             let reason = it.shortfall.unwrap_or_default();
-            format!("a window gets {} of {}, limited by {reason}", it.replicas, plural(it.wanted as usize, "pod"))
+            format!(
+                "a window gets {} of {}, limited by {reason}",
+                it.replicas,
+                plural(it.wanted as usize, "pod")
+            )
         });
         let problems = self.problems.new.len();
         let problems = (problems > 0).then(|| plural(problems, "new problem"));
@@ -65,7 +71,9 @@ impl Report {
     /// Each reason for which the change fails as a gate. It is an error if nothing was compared.
     pub fn check(&self, max: MaxDrop) -> Result<Vec<String>> {
         if !self.has_objects && !self.lacks_documents {
-            return Err(Error::new("these files hold no schedule and no HPA, so nothing was checked"));
+            return Err(Error::new(
+                "these files hold no schedule and no HPA, so nothing was checked",
+            ));
         }
         let errors = self.findings.new.iter().filter(|it| it.severity == Severity::Error).count();
         let mut failures = Vec::from_iter((errors > 0).then(|| plural(errors, "new error")));
@@ -73,7 +81,10 @@ impl Report {
             failures.push("a document of the new side cannot be read".to_owned());
         }
         failures.extend(self.ambiguous.iter().map(|id| {
-            format!("{} {id} is defined in several ways; compare one environment at a time", id.kind)
+            format!(
+                "{} {id} is defined in several ways; compare one environment at a time",
+                id.kind
+            )
         }));
         failures.extend(self.items.iter().flat_map(|item| item.failures(max)));
         Ok(failures)

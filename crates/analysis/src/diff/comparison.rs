@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use scaling_rules::{Object, Spec};
-use scaling_types::{Kind, Settings, hpa::MetricSpec};
+use scaling_types::{Settings, hpa::MetricSpec};
 
 use super::dated::{self, Dated};
 use crate::{
-    Bystander, Notes, ObjectId, Setup, Snapshot,
+    Bystander, ObjectId, Setup, Snapshot,
     forecast::{self, Options},
     metrics::schedules_of,
     schedules,
@@ -23,15 +23,15 @@ pub struct Comparison {
     pub(super) has_objects: bool,
     /// The dated entries whose pods may differ.
     pub(super) dated: Vec<Dated>,
-    settings: Settings,
+    pub(super) settings: Settings,
     /// The objects that differ, or that only one side has.
-    changed: BTreeSet<ObjectId>,
+    pub(super) changed: BTreeSet<ObjectId>,
     /// The HPAs that changed, or whose schedule did, or that share a target with one that did.
-    touched: BTreeSet<ObjectId>,
+    pub(super) touched: BTreeSet<ObjectId>,
     /// The schedules that those HPAs use.
-    used: BTreeSet<ObjectId>,
+    pub(super) used: BTreeSet<ObjectId>,
     /// Those of them that may well exist, somewhere that neither side shows.
-    unknown: BTreeSet<ObjectId>,
+    pub(super) unknown: BTreeSet<ObjectId>,
 }
 
 /// All the definitions of each object. Files may hold several.
@@ -44,7 +44,8 @@ impl Comparison {
         let (before, after) = (definitions(&old), definitions(&new));
         let is_kept = |id: &ObjectId| {
             before.get(id).zip(after.get(id)).is_some_and(|(old, new)| {
-                old.len() == new.len() && old.iter().zip(new).all(|(a, b)| acts_alike(a, b, &settings))
+                old.len() == new.len()
+                    && old.iter().zip(new).all(|(a, b)| acts_alike(a, b, &settings))
             })
         };
         let ids = before.keys().chain(after.keys()).copied();
@@ -53,7 +54,8 @@ impl Comparison {
         let hpas = || old.hpas.iter().chain(new.hpas.iter()).map(|(id, hpa)| (id, &hpa.object));
         let changed_hpas = hpas().filter(|(id, _)| changed.contains(id));
         let targets: HashSet<_> = changed_hpas.map(|(_, hpa)| target(hpa)).collect();
-        let (mut touched, mut used, mut rescaled) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let (mut touched, mut used, mut rescaled) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         for (id, hpa) in hpas() {
             let schedules = || schedules_of(hpa).map(|(id, _)| id);
             let is_rescaled = targets.contains(&target(hpa));
@@ -81,7 +83,8 @@ impl Comparison {
     /// The targets whose replicas the forecasts start from, and that no HPA's status tells.
     pub fn scale_targets(&self, options: Options) -> Vec<ScaleTarget> {
         let sides = [&self.old, &self.new].into_iter();
-        let targets = sides.flat_map(|side| forecast::scale_targets(&self.touched_part(side), options));
+        let targets =
+            sides.flat_map(|side| forecast::scale_targets(&self.touched_part(side), options));
         targets.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -122,42 +125,9 @@ impl Comparison {
         let hpas = self.old.hpas.iter().chain(self.new.hpas.iter());
         hpas.map(|(id, _)| id).collect::<HashSet<_>>().len()
     }
-
-    /// The objects that bear on the change, and whose definitions on the new side disagree.
-    pub(super) fn ambiguous(&self) -> Vec<ObjectId> {
-        let mut objects = definitions(&self.new);
-        objects.retain(|id, all| {
-            (self.touched.contains(id) || self.used.contains(id))
-                && all.windows(2).any(|pair| !acts_alike(pair[0], pair[1], &self.settings))
-        });
-        objects.into_keys().cloned().collect()
-    }
-
-    pub(super) fn unchecked(&self) -> Notes {
-        let (old, new) = (&self.old.coverage, &self.new.coverage);
-        let mut notes: Notes = new.gaps().chain(new.unchecked().iter().cloned()).collect();
-        let old_gaps: Vec<_> = old.gaps().filter(|gap| !notes.contains(gap)).collect();
-        notes.extend(old_gaps.iter().map(|gap| format!("on the old side, {gap}")));
-
-        let place = if old.is_cluster() { "what you may list" } else { "these files" };
-        notes.extend(self.unknown.iter().map(|id| {
-            format!("{} {id} is not in {place}, so its windows are not compared", id.kind)
-        }));
-        for id in self.changed.iter().filter(|id| id.kind.is_schedule()) {
-            if !self.used.contains(id) {
-                notes.add(format!("{} {id} changes, and no HPA in {place} uses it", id.kind));
-            } else if id.kind == Kind::ClusterScalingSchedule && !old.is_cluster() {
-                notes.add(format!("{} {id} changes, and HPAs outside {place} may use it too", id.kind));
-            }
-        }
-        notes.extend(self.ambiguous().iter().map(|id| {
-            format!("{} {id} is defined in several ways, and only the last is compared", id.kind)
-        }));
-        notes
-    }
 }
 
-fn definitions(side: &Snapshot) -> Definitions<'_> {
+pub(super) fn definitions(side: &Snapshot) -> Definitions<'_> {
     let hpas = side.hpas.iter().map(|(id, hpa)| (id, &hpa.object));
     let mut definitions = Definitions::new();
     for (id, object) in side.schedules.iter().chain(hpas) {
@@ -173,7 +143,7 @@ pub(super) fn target(hpa: &Object) -> Option<(Option<&str>, &str, &str)> {
 }
 
 /// Whether two definitions of an object are sure to bring about the same pods.
-fn acts_alike(one: &Object, other: &Object, settings: &Settings) -> bool {
+pub(super) fn acts_alike(one: &Object, other: &Object, settings: &Settings) -> bool {
     if one.refusal() != other.refusal() {
         return false;
     }

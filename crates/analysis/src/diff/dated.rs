@@ -36,8 +36,8 @@ pub(super) fn differing(
         entries.collect::<BTreeSet<_>>()
     });
     let entries = if is_rescaled { &old | &new } else { &old ^ &new };
-    let dated = |(start, end, ..)| Dated { schedule: id.clone(), span: Span { start, end } };
-    entries.into_iter().map(dated).collect()
+    let spans = entries.into_iter().map(|(start, end, ..)| Span { start, end });
+    spans.map(|span| Dated { schedule: id.clone(), span }).collect()
 }
 
 impl Comparison {

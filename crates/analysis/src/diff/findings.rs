@@ -44,7 +44,12 @@ impl<T> Difference<T> {
 }
 
 /// A finding stays the same when its object moves to another file, or its entry down a list.
-pub(super) fn compare(old: &Snapshot, new: &Snapshot, setup: &Setup, now: Instant) -> Difference<Entry> {
+pub(super) fn compare(
+    old: &Snapshot,
+    new: &Snapshot,
+    setup: &Setup,
+    now: Instant,
+) -> Difference<Entry> {
     let linter = Linter::new(setup, now);
     let [old, new] = [old, new].map(|side| {
         let mut summary = side.summarize(&linter);
@@ -54,7 +59,13 @@ pub(super) fn compare(old: &Snapshot, new: &Snapshot, setup: &Setup, now: Instan
     });
     Difference::between(old, new, |it| {
         let object = (it.kind, it.namespace.clone(), it.name.clone());
-        (it.rule, it.severity.as_str(), object, without_indices(&it.field), without_indices(&it.message))
+        (
+            it.rule,
+            it.severity.as_str(),
+            object,
+            without_indices(&it.field),
+            without_indices(&it.message),
+        )
     })
 }
 

@@ -6,10 +6,10 @@ use scaling_types::Zone;
 
 use super::{
     Change, Difference, Window,
-    changes::{self, Scope},
     comparison::target,
     findings::without_indices,
     plan::Plan,
+    windows::{self, Scope},
 };
 use crate::{ObjectId, forecast::Problem};
 
@@ -62,7 +62,12 @@ pub(super) fn compare(
 }
 
 impl HpaDiff {
-    fn new(id: &ObjectId, old: Option<&Plan<'_>>, new: Option<&Plan<'_>>, scope: Scope) -> Option<Self> {
+    fn new(
+        id: &ObjectId,
+        old: Option<&Plan<'_>>,
+        new: Option<&Plan<'_>>,
+        scope: Scope,
+    ) -> Option<Self> {
         if !old.into_iter().chain(new).any(Plan::uses_schedules) {
             return None;
         }
@@ -76,8 +81,10 @@ impl HpaDiff {
             is_removed: new.is_none(),
             renamed_from: old.filter(|it| it.id != id).map(|it| it.id.name.clone()),
             min_replicas: min_replicas.filter(|(before, after)| before != after),
-            changes: if is_refused { Vec::new() } else { changes::between(old, new, scope) },
-            problems: Difference::between(problems(old), problems(new), |it| without_indices(&it.message)),
+            changes: if is_refused { Vec::new() } else { windows::between(old, new, scope) },
+            problems: Difference::between(problems(old), problems(new), |it| {
+                without_indices(&it.message)
+            }),
         };
         let differs = item.is_added
             || item.is_removed

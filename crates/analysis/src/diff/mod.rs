@@ -1,6 +1,6 @@
 //! What a change does to the pods: the forecasts and the findings of two snapshots, compared.
 
-mod changes;
+mod change;
 mod check;
 mod comparison;
 mod dated;
@@ -10,13 +10,15 @@ mod json;
 mod overlay;
 mod pairing;
 mod plan;
+mod unchecked;
+mod windows;
 
 use chrono::TimeDelta;
 use scaling_forecast::Range;
 use scaling_types::Settings;
 
 pub use self::{
-    changes::Change,
+    change::Change,
     check::MaxDrop,
     comparison::Comparison,
     findings::Difference,
@@ -24,7 +26,7 @@ pub use self::{
     overlay::Overlay,
     plan::Window,
 };
-use self::{changes::Scope, plan::Plan};
+use self::{plan::Plan, windows::Scope};
 use crate::{
     Notes, ObjectId, Setup,
     error::Result,

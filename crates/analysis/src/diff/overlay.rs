@@ -36,8 +36,10 @@ impl Overlay {
             }
             ObjectId::of(*kind, metadata)
         };
-        files.schedules = files.schedules.into_iter().map(|(_, mut it)| (place(&mut it), it)).collect();
-        files.hpas = files.hpas.into_iter().map(|(_, mut it)| (place(&mut it.object), it)).collect();
+        files.schedules =
+            files.schedules.into_iter().map(|(_, mut it)| (place(&mut it), it)).collect();
+        files.hpas =
+            files.hpas.into_iter().map(|(_, mut it)| (place(&mut it.object), it)).collect();
         Self(files)
     }
 
@@ -53,13 +55,20 @@ impl Overlay {
         let unset = self.0.schedules.iter().filter(|(_, it)| window(it).is_none());
         let unset: BTreeSet<_> = unset.map(|(id, _)| id).collect();
         let default = setup.settings.default_window.delta().num_seconds();
-        let matters = |live: &Object| window(live).is_some_and(|it| it.saturating_mul(60) != default);
-        let live = cluster.schedules.iter().filter(|(id, live)| unset.contains(id) && matters(live));
+        let matters =
+            |live: &Object| window(live).is_some_and(|it| it.saturating_mul(60) != default);
+        let live =
+            cluster.schedules.iter().filter(|(id, live)| unset.contains(id) && matters(live));
         live.map(|(id, _)| id.clone()).collect()
     }
 
     /// Compares the cluster with what the files would make of it.
-    pub fn compare(self, cluster: Snapshot, setup: &Setup, version: KubernetesVersion) -> Result<Comparison> {
+    pub fn compare(
+        self,
+        cluster: Snapshot,
+        setup: &Setup,
+        version: KubernetesVersion,
+    ) -> Result<Comparison> {
         self.ids().try_for_each(|id| require_listed(id, &cluster))?;
         let has_objects = self.ids().next().is_some();
         let Snapshot { schedules, hpas, coverage, .. } = self.0;
@@ -144,7 +153,11 @@ fn apply_hpa(hpa: &mut Hpa, live: Option<&Hpa>, keeps_tolerance: bool) {
 
     let Object { spec: Spec::Hpa(spec), metadata, .. } = &mut hpa.object else { return };
     if !keeps_tolerance && let Some(behavior) = &mut spec.behavior {
-        behavior.scale_up.iter_mut().chain(&mut behavior.scale_down).for_each(|it| it.tolerance = None);
+        behavior
+            .scale_up
+            .iter_mut()
+            .chain(&mut behavior.scale_down)
+            .for_each(|it| it.tolerance = None);
     }
     // What `kubectl edit` or `kubectl patch` added outlasts an apply.
     let Some(Hpa { object: live, .. }) = live else { return };

@@ -39,10 +39,12 @@ fn closest<'a>(
 ) -> Paired<'a> {
     let mut candidates = Vec::new();
     for (old_index, old) in old.iter().enumerate() {
-        let first = new.partition_point(|it| it.span.start < old.span.start).saturating_sub(NEIGHBOURS);
+        let first =
+            new.partition_point(|it| it.span.start < old.span.start).saturating_sub(NEIGHBOURS);
         let near = new.iter().enumerate().skip(first).take(2 * NEIGHBOURS);
         candidates.extend(near.filter(|(_, new)| can_pair(old, new)).map(|(new_index, new)| {
-            let distance = (old.span.start - new.span.start).abs() + (old.span.end - new.span.end).abs();
+            let distance =
+                (old.span.start - new.span.start).abs() + (old.span.end - new.span.end).abs();
             (distance, old_index, new_index)
         }));
     }

@@ -48,7 +48,10 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// One for each HPA. Of several with one name the last counts, as when they are applied.
-    pub fn all(side: &'a Snapshot, report: &'a forecast::Report<'a>) -> BTreeMap<&'a ObjectId, Self> {
+    pub fn all(
+        side: &'a Snapshot,
+        report: &'a forecast::Report<'a>,
+    ) -> BTreeMap<&'a ObjectId, Self> {
         let forecasts: BTreeMap<_, _> = report.items.iter().map(|it| (it.id, it)).collect();
         let plans = side.hpas.iter().map(|(id, hpa)| {
             (id, Self { id, object: &hpa.object, forecast: forecasts.get(id).copied() })
@@ -114,7 +117,8 @@ impl<'a> Plan<'a> {
 
     /// The replicas at the start of a span, and each change within it.
     pub fn steps(&self, span: Span) -> impl Iterator<Item = Step> {
-        let steps = self.forecast.and_then(|it| it.forecast.as_ref()).map_or(&[][..], |it| &it.steps);
+        let steps =
+            self.forecast.and_then(|it| it.forecast.as_ref()).map_or(&[][..], |it| &it.steps);
         let first = steps.partition_point(|step| step.at <= span.start).saturating_sub(1);
         let count = steps.partition_point(|step| step.at < span.end).saturating_sub(first).max(1);
         let steps = steps.iter().skip(first).take(count);

@@ -1,4 +1,4 @@
-//! The windows of one HPA whose pods or times move.
+//! Finds the windows of one HPA whose pods or times move.
 
 use std::collections::HashMap;
 
@@ -8,35 +8,12 @@ use scaling_forecast::Range;
 use scaling_types::Instant;
 
 use super::{
-    Window,
+    Change, Window,
     pairing::{self, Paired},
     plan::Plan,
 };
-use crate::ObjectId;
 
 const DAY: TimeDelta = TimeDelta::days(1);
-/// Replicas that come or go less than this much later or sooner have not moved.
-const NOTICEABLE: TimeDelta = TimeDelta::minutes(1);
-
-/// A window that differs, or that only one side has.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Change {
-    /// The window's schedule: on the new side, if that has the window.
-    pub schedule: ObjectId,
-    /// Its time at full value, likewise.
-    pub span: Span,
-    /// The old side's replicas then, unless it has no such HPA.
-    pub before: Option<i32>,
-    /// The new side's replicas then, unless it has no such HPA.
-    pub after: Option<i32>,
-    /// The window on the old side.
-    pub old: Option<Window>,
-    /// The window on the new side.
-    pub new: Option<Window>,
-    /// For a window that only one side has at this time, the same one at another on the other side.
-    pub moved: Option<Window>,
-}
 
 /// What is compared.
 #[derive(Clone, Copy)]
@@ -54,29 +31,6 @@ struct Side<'a> {
     windows: Vec<Window>,
 }
 
-impl Change {
-    /// Whether the replicas come noticeably later or sooner after the window's start.
-    pub fn is_reached_differently(&self) -> bool {
-        self.old.as_ref().zip(self.new.as_ref()).is_some_and(|(old, new)| {
-            let delay = |it: &Window| it.reached_at - it.span.start;
-            (old.is_late || new.is_late) && (delay(old) - delay(new)).abs() >= NOTICEABLE
-        })
-    }
-
-    /// Whether they go noticeably later or sooner after its end.
-    pub fn ends_differently(&self) -> bool {
-        self.old.as_ref().zip(self.new.as_ref()).is_some_and(|(old, new)| {
-            let delay = |it: &Window| Some(it.down_at? - it.span.end);
-            match (delay(old), delay(new)) {
-                (Some(before), Some(after)) => {
-                    (old.is_slow_to_end || new.is_slow_to_end) && (before - after).abs() >= NOTICEABLE
-                }
-                (before, after) => old.replicas == new.replicas && before != after,
-            }
-        })
-    }
-}
-
 /// The changes in the range, by their start.
 pub(super) fn between(old: Option<&Plan<'_>>, new: Option<&Plan<'_>>, scope: Scope) -> Vec<Change> {
     let (old, new) = (Side::new(old), Side::new(new));
@@ -85,7 +39,8 @@ pub(super) fn between(old: Option<&Plan<'_>>, new: Option<&Plan<'_>>, scope: Sco
     let in_range = |it: &Window| it.span.start <= scope.range.to();
 
     let pairs = overlapping.pairs.iter().filter(|(a, b)| in_range(a) || in_range(b));
-    let mut changes: Vec<_> = pairs.filter_map(|&(a, b)| of_pair((&old, a), (&new, b), scope)).collect();
+    let mut changes: Vec<_> =
+        pairs.filter_map(|&(a, b)| of_pair((&old, a), (&new, b), scope)).collect();
     let [gone, added] = lone_windows(&overlapping, &moved, scope);
     for (window, moved) in gone.into_iter().filter(|(it, _)| in_range(it)) {
         let Some(after) = new.replicas_without(window, &overlapping.new) else { continue };
@@ -133,7 +88,8 @@ fn of_pair(
             start: old.with_ramps.start.min(new.with_ramps.start),
             end: end(old).max(end(new)),
         };
-        let steps = |side: &Side<'_>| Vec::from_iter(side.plan.iter().flat_map(|it| it.steps(span)));
+        let steps =
+            |side: &Side<'_>| Vec::from_iter(side.plan.iter().flat_map(|it| it.steps(span)));
         span.end > scope.played.to() || steps(old_side) != steps(new_side)
     };
     (has_moved && moves_pods()).then_some(change)
@@ -150,7 +106,8 @@ fn lone_windows<'a>(
     [(&moved.old, &keep as &dyn Fn(_) -> _), (&moved.new, &flip)].map(|(left, orient)| {
         let pairs = moved.pairs.iter().chain(&overlapping.pairs).map(orient);
         let shifted = pairs.filter(|(own, other)| own.span != other.span);
-        let by_entry: HashMap<_, _> = shifted.map(|(own, other)| ((&own.schedule, own.entry), other)).collect();
+        let by_entry: HashMap<_, _> =
+            shifted.map(|(own, other)| ((&own.schedule, own.entry), other)).collect();
         // At either end of the forecast, a window's other time may lie outside it. Another
         // occurrence of the entry then tells where it went.
         let at_edge = |it: &'a Window| {
@@ -178,13 +135,18 @@ impl<'a> Side<'a> {
         let around = self.windows[..started].iter().rev().take(pairing::NEIGHBOURS);
         let around = around.filter(|it| it.span.end >= span.end).max_by_key(|it| it.replicas);
         let is_lone = |it: &Window| {
-            let same_start = &lone[lone.partition_point(|other| other.span.start < it.span.start)..];
-            same_start.iter().take_while(|other| other.span.start == it.span.start).any(|other| *other == it)
+            let same_start =
+                &lone[lone.partition_point(|other| other.span.start < it.span.start)..];
+            same_start
+                .iter()
+                .take_while(|other| other.span.start == it.span.start)
+                .any(|other| *other == it)
         };
         if around.is_some_and(|it| it.replicas >= window.replicas && is_lone(it)) {
             return None;
         }
-        let replicas = self.plan.and_then(|plan| plan.lowest(span)).max(around.map(|it| it.replicas));
+        let replicas =
+            self.plan.and_then(|plan| plan.lowest(span)).max(around.map(|it| it.replicas));
         (replicas != Some(window.replicas) || window.shortfall.is_some()).then_some(replicas)
     }
 }

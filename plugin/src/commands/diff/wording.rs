@@ -1,0 +1,148 @@
+//! The words and cells that text and Markdown share.
+
+use chrono::{Datelike, WeekdaySet};
+use scaling_adapter::schedule::Span;
+use scaling_analysis::{
+    diff::{Change, HpaDiff, MaxDrop, Report, Row, Window},
+    lint::Entry,
+};
+use scaling_types::{Instant, Kind, Zone, text::plural};
+
+use crate::output::windows::time_on;
+
+pub const HEADINGS: [&str; 5] = ["Window", "Schedule", "Before", "After", "Note"];
+const NONE: &str = "-";
+
+pub fn summary(report: &Report) -> String {
+    let hpas = plural(report.hpas, "HPA");
+    match report.items.len() {
+        0 => format!("No pods change in {hpas}"),
+        count => format!("Pods change in {count} of {hpas}"),
+    }
+}
+
+pub fn heading(hpa: &HpaDiff) -> String {
+    let remarks = [
+        hpa.is_added.then(|| "added".to_owned()),
+        hpa.is_removed.then(|| "removed".to_owned()),
+        hpa.renamed_from.as_ref().map(|name| format!("was {name}")),
+        hpa.min_replicas.map(|(before, after)| format!("minReplicas {after}, was {before}")),
+    ];
+    match join(remarks) {
+        Some(remarks) => format!("HPA {}: {remarks}", hpa.id),
+        None => format!("HPA {}", hpa.id),
+    }
+}
+
+pub fn problems(hpa: &HpaDiff) -> impl Iterator<Item = String> {
+    let new = hpa.problems.new.iter().map(|it| format!("New problem: {it}. Fix: {}", it.fix));
+    new.chain(hpa.problems.gone.iter().map(|it| format!("Solved: {it}")))
+}
+
+/// The new errors first.
+pub fn findings(report: &Report) -> impl Iterator<Item = String> {
+    let said = |it: &Entry| {
+        let place = it.subject().or_else(|| it.file.clone()).unwrap_or_default();
+        format!("{} [{}]: {place}: {}", it.severity, it.rule, it.message)
+    };
+    let mut new = Vec::from_iter(&report.findings.new);
+    new.sort_by_key(|it| it.severity);
+    let fix = |it: &Entry| it.help.replace('\n', " ");
+    let new = new.into_iter().map(move |it| format!("New {}. Fix: {}", said(it), fix(it)));
+    new.chain(report.findings.gone.iter().map(move |it| format!("Solved {}", said(it))))
+}
+
+pub fn cells(row: &Row<'_>, zone: Zone, max_drop: MaxDrop) -> [String; 5] {
+    let change = row.first;
+    let count = |replicas: Option<i32>| replicas.map_or(NONE.to_owned(), |it| it.to_string());
+    let prefix = if change.schedule.kind == Kind::ClusterScalingSchedule { "cluster/" } else { "" };
+    let drop = change.steep_drop(max_drop).filter(|_| change.after.is_some());
+    let drop = drop.map(|(before, after)| {
+        format!("falls by {:.0}%", 100.0 - 100.0 * f64::from(after) / f64::from(before))
+    });
+    let notes = times(change, zone).into_iter().chain([drop, shortfall(change)]);
+    [
+        when(row, zone),
+        format!("{prefix}{}", change.schedule.name),
+        count(change.before),
+        count(change.after),
+        join(notes).unwrap_or(NONE.to_owned()),
+    ]
+}
+
+/// `Fri 2027-11-26 08:00-12:00`, or for several `Mon-Fri 08:00-12:00 (5×)`.
+fn when(row: &Row<'_>, zone: Zone) -> String {
+    let span = row.first.span;
+    if row.repeats.is_empty() {
+        return dated(span, zone);
+    }
+    let starts = row.repeats.iter().map(|it| it.span.start).chain([span.start]);
+    let days = Vec::from_iter(
+        starts
+            .map(|at| zone.wall_time(at).weekday())
+            .collect::<WeekdaySet>()
+            .iter(chrono::Weekday::Mon),
+    );
+    let runs = days.chunk_by(|day, next| day.succ() == *next).map(|run| match run {
+        [first, _, .., last] => format!("{first}-{last}"),
+        _ => run.iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
+    });
+    let (days, count) = (runs.collect::<Vec<_>>().join(","), row.repeats.len() + 1);
+    let [start, end] =
+        [span.start, span.end].map(|at| zone.wall_time(at).format("%H:%M").to_string());
+    let end = if end == "00:00" && span.end > span.start { "24:00" } else { &end };
+    format!("{days} {start}-{end} ({count}×)")
+}
+
+fn dated(span: Span, zone: Zone) -> String {
+    let day = zone.wall_time(span.start).date();
+    let [start, end] = [span.start, span.end].map(|at| time_on(day, at, zone));
+    let between = if end.contains(' ') { " to " } else { "-" };
+    format!("{} {start}{between}{end}", day.format("%a %Y-%m-%d"))
+}
+
+fn times(change: &Change, zone: Zone) -> Vec<Option<String>> {
+    let day = zone.wall_time(change.span.start).date();
+    let time = |at: Instant| time_on(day, at, zone);
+    let other_time = |it: &Window| match it.repeats {
+        true => {
+            let day = zone.wall_time(it.span.start).date();
+            format!("{}-{}", time_on(day, it.span.start, zone), time_on(day, it.span.end, zone))
+        }
+        false => dated(it.span, zone),
+    };
+    let (old, new) = match (&change.old, &change.new, &change.moved) {
+        (Some(old), Some(new), _) => (old, new),
+        (Some(_), None, Some(to)) => return vec![Some(format!("moves to {}", other_time(to)))],
+        (None, _, Some(from)) => return vec![Some(format!("moved from {}", other_time(from)))],
+        _ if change.before.is_none() || change.after.is_none() => return Vec::new(),
+        (Some(_), None, None) => return vec![Some("window goes".to_owned())],
+        (None, _, None) => return vec![Some("new window".to_owned())],
+    };
+    let ramps =
+        |it: &Window| (it.span.start - it.with_ramps.start, it.with_ramps.end - it.span.end);
+    let moved = |what: &str, at: fn(&Window) -> Option<Instant>| {
+        let [before, after] = [old, new].map(|it| at(it).map_or("never".to_owned(), time));
+        format!("{what} {after}, was {before}")
+    };
+    let has_new_ramps = ramps(old) != ramps(new);
+    vec![
+        (old.span != new.span).then(|| format!("was {}", other_time(old))),
+        has_new_ramps.then(|| moved("ramp starts", |it| Some(it.with_ramps.start))),
+        change.is_reached_differently().then(|| moved("reached", |it| Some(it.reached_at))),
+        change.ends_differently().then(|| moved("down again", |it| it.down_at)),
+    ]
+}
+
+fn shortfall(change: &Change) -> Option<String> {
+    let short = |it: &Window| Some(format!("short of {} ({})", it.wanted, it.shortfall?));
+    match change.new.as_ref().map(short)? {
+        Some(short) if change.new_shortfall().is_some() => Some(format!("now {short}")),
+        Some(short) => Some(format!("still {short}")),
+        None => change.old.as_ref()?.shortfall.map(|_| "no longer short".to_owned()),
+    }
+}
+
+fn join(parts: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    parts.into_iter().flatten().reduce(|all, part| format!("{all}; {part}"))
+}
