@@ -4,6 +4,7 @@ mod check;
 mod cluster;
 mod git;
 mod markdown;
+mod recipes;
 mod repository;
 mod windows;
 

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Annotates the findings of lint, and adds the diff to the job's summary. See action.yml.
+set -euo pipefail
+
+fail() {
+  echo "::error::$1"
+  exit 2
+}
+
+args=()
+# Adds a flag for each line that is not blank.
+add_each() {
+  local line
+  while read -r line; do
+    if [ -n "$line" ]; then args+=("$1=$line"); fi
+  done <<<"${2//$'\r'/}"
+}
+add_each --filename "$FILES"
+add_each --kustomize "$KUSTOMIZATIONS"
+[ ${#args[@]} -gt 0 ] || fail "name the manifests in the input files or kustomizations"
+args+=(-R)
+add_each --config "$CONFIG"
+
+diff_args=("--base-ref=$BASE_REF" "--max-drop=$MAX_DROP" "--tz=$TIME_ZONE" -o markdown)
+case $CHECK in
+  true) diff_args+=(--check) ;;
+  false) ;;
+  *) fail "the input check must be true or false" ;;
+esac
+
+# The diff is written even if lint fails, and the worse of the two results counts.
+linted=0
+kubectl-scaling lint "${args[@]}" -o github || linted=$?
+
+# The notes quote manifests, and the runner must not take any of that for a command.
+token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "::stop-commands::$token"
+compared=0
+kubectl-scaling diff "${args[@]}" "${diff_args[@]}" 2>&1 >>"$GITHUB_STEP_SUMMARY" || compared=$?
+echo "::$token::"
+if [ "$compared" -gt 1 ]; then
+  printf '\n### The pods were not compared\n\nThe log of this job says why.\n' >>"$GITHUB_STEP_SUMMARY"
+fi
+exit $((linted > compared ? linted : compared))

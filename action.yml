@@ -1,0 +1,51 @@
+# See docs/pull-request.md.
+name: kubectl scaling
+description: Lint schedules and HPAs, and show in the job's summary what a change does to the pods
+
+inputs:
+  files:
+    description: Files and folders of manifests, one on each line. Folders are read with all within them
+    default: ""
+  kustomizations:
+    description: Folders for kustomize to build, one on each line
+    default: ""
+  base-ref:
+    description: The old side. In a pull request, the default is the branch that it would be merged into
+    default: HEAD^1
+  check:
+    description: Whether a new shortfall or a steep drop fails the job, as true or false
+    default: "true"
+  max-drop:
+    description: The share of its pods that a window may lose
+    default: 50%
+  time-zone:
+    description: The zone in which times are shown
+    default: UTC
+  config:
+    description: The config file that the webhook takes too
+    default: ""
+  release-url:
+    description: The folder that holds the release's archives. By default, that of this action's version
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - name: Install kubectl-scaling
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        RELEASE_URL: ${{ inputs.release-url }}
+      run: bash "$GITHUB_ACTION_PATH/.github/actions/install.sh"
+    - name: Lint and compare
+      shell: bash
+      # The inputs reach the script as variables, so that none of them is read as code.
+      env:
+        FILES: ${{ inputs.files }}
+        KUSTOMIZATIONS: ${{ inputs.kustomizations }}
+        BASE_REF: ${{ inputs.base-ref }}
+        CHECK: ${{ inputs.check }}
+        MAX_DROP: ${{ inputs.max-drop }}
+        TIME_ZONE: ${{ inputs.time-zone }}
+        CONFIG: ${{ inputs.config }}
+      run: bash "$GITHUB_ACTION_PATH/.github/actions/review.sh"
