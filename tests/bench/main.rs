@@ -9,19 +9,21 @@ mod latency;
 mod lint;
 mod list;
 mod measure;
+mod ready;
 mod review;
 mod status;
 mod workload;
 
 use std::env;
 
-const ROWS: [(&str, fn()); 7] = [
+const ROWS: [(&str, fn()); 8] = [
     ("review", review::run),
     ("lint", lint::run),
     ("list", list::run),
     ("forecast", forecast::run),
     ("costly", costly::run),
     ("status", status::run),
+    ("ready", ready::run),
     ("latency", latency::run),
 ];
 

@@ -1,1 +1,10 @@
-//! `ready`.
+//! `ready`: on manifests, and against the real scheduler and controllers.
+
+mod coverage;
+mod fixes;
+mod fleets;
+mod live;
+mod objects;
+mod output;
+mod quotas;
+mod stage;

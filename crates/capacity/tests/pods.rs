@@ -1,0 +1,129 @@
+//! What a pod counts as, and where it may run.
+
+use scaling_capacity::{Demand, Exclusion, Fleet, Ledger, LimitRange, Node, PodSpec, Quota};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+#[expect(clippy::unwrap_used, reason = "a helper of tests")]
+fn read<T: DeserializeOwned>(value: Value) -> T {
+    serde_json::from_value(value).unwrap()
+}
+
+fn container(name: &str, cpu: &str) -> Value {
+    json!({"name": name, "resources": {"requests": {"cpu": cpu}}})
+}
+
+fn pod(cpu: &str) -> PodSpec {
+    read(json!({"containers": [container("app", cpu)]}))
+}
+
+fn node(name: &str, cpu: u32, labels: Value) -> Node {
+    let status = json!({"allocatable": {"cpu": cpu, "memory": "64Gi"}});
+    read(json!({"metadata": {"name": name, "labels": labels}, "status": status}))
+}
+
+fn cpu(pod: &PodSpec) -> String {
+    pod.footprint().requests().amount("cpu").to_string()
+}
+
+#[test]
+fn an_init_container_runs_beside_the_sidecars_before_it() {
+    let mut sidecar = container("proxy", "1");
+    sidecar["restartPolicy"] = json!("Always");
+    let (init, main) = (container("init", "3"), [container("app", "500m")]);
+    let spec = |init: Value| read(json!({"initContainers": init, "containers": main}));
+    assert_eq!(cpu(&spec(json!([sidecar, init]))), "4");
+    assert_eq!(cpu(&spec(json!([init, sidecar]))), "3");
+    assert_eq!(cpu(&spec(json!([sidecar]))), "1500m");
+}
+
+#[test]
+fn the_pods_own_resources_beat_those_of_its_containers() {
+    let spec = |own: Value| {
+        read(
+            json!({"containers": [container("app", "1")], "resources": own, "overhead": {"cpu": "100m"}}),
+        )
+    };
+    assert_eq!(cpu(&spec(json!({"requests": {"cpu": 2}}))), "2100m");
+    assert_eq!(cpu(&spec(json!({"limits": {"cpu": 2}}))), "1100m");
+}
+
+#[test]
+fn a_limit_is_the_request_before_any_default_is() {
+    let range: LimitRange = read(json!({"limits": [{"type": "Container", "max": {"cpu": 4}}]}));
+    let containers = json!([{"name": "a", "resources": {"limits": {"cpu": 1}}}, {"name": "b", "resources": null}]);
+    let mut spec = read(json!({"containers": containers}));
+    range.apply_defaults(&mut spec);
+    assert_eq!((cpu(&spec).as_str(), range.refusal("r", &spec)), ("5", None));
+}
+
+#[test]
+fn a_template_gets_the_containers_that_admission_injects() {
+    let mut template = pod("1");
+    template.learn_from(&read(
+        json!({"containers": [container("app", "9"), container("mesh", "250m")]}),
+    ));
+    assert_eq!(cpu(&template), "1250m");
+}
+
+#[test]
+fn a_quota_goes_by_its_status_for_pods_that_were_not_seen() {
+    let quota: Quota = read(
+        json!({"spec": {"hard": {"pods": 10, "requests.example.com/gpu": 0}}, "status": {"used": {"pods": 4}}}),
+    );
+    let (pod, mut ledger) = (pod("1").footprint(), Ledger::new([("q", &quota)]));
+    ledger.keep(&pod, 1);
+    ledger.release(&pod);
+    assert_eq!(ledger.admit(&[(&pod, 10), (&pod, 4)]), [5, 2]);
+}
+
+#[test]
+fn selectors_cordons_and_taints_keep_pods_away() {
+    let affinity = |term: Value| {
+        let required = json!({"nodeSelectorTerms": [term]});
+        json!({"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": required}}})
+    };
+    let expression = |operator, values: &[&str]| {
+        affinity(
+            json!({"matchExpressions": [{"key": "cores", "operator": operator, "values": values}]}),
+        )
+    };
+    let taint = |effect| json!({"taints": [{"key": "pool", "value": "gpu", "effect": effect}]});
+    let tolerating = |toleration: Value| json!({"tolerations": [toleration]});
+    for (mut pod, spec, expected) in [
+        (json!({"nodeSelector": {"cores": "4"}}), json!({}), Some(Exclusion::Selector)),
+        (expression("Lt", &["16"]), json!({}), None),
+        (expression("NotIn", &["8"]), json!({}), Some(Exclusion::Selector)),
+        (affinity(json!({})), json!({}), Some(Exclusion::Selector)),
+        (json!({}), json!({"unschedulable": true}), Some(Exclusion::Cordon)),
+        (tolerating(json!({"operator": "Exists"})), json!({"unschedulable": true}), None),
+        (json!({}), taint("PreferNoSchedule"), None),
+        (tolerating(json!({"key": "pool", "value": "gpu"})), taint("NoExecute"), None),
+        (
+            tolerating(json!({"key": "pool", "value": "cpu"})),
+            taint("NoSchedule"),
+            Some(Exclusion::Taint),
+        ),
+    ] {
+        pod["containers"] = json!([]);
+        let node = read(json!({"metadata": {"labels": {"cores": "8"}}, "spec": spec}));
+        assert_eq!(read::<PodSpec>(pod.clone()).placement().exclusion(&node), expected, "{pod}");
+    }
+}
+
+#[test]
+fn small_pods_that_spread_can_leave_no_room_for_a_large_one() {
+    let nodes = ["a", "b"].map(|name| node(name, 4, json!({})));
+    let fleet = Fleet::new(&nodes);
+    let specs = [pod("1"), pod("3")];
+    let [small, large] = [&specs[0], &specs[1]].map(PodSpec::footprint);
+    let fits = |small_pods| {
+        let placement = specs[0].placement();
+        let demands = [
+            Demand::new(small.requests(), placement, small_pods),
+            Demand::new(large.requests(), placement, 1),
+        ];
+        fleet.pack(&demands)[1].is_enough
+    };
+    assert_eq!([fits(3), fits(4)], [true, false]);
+}

@@ -1,0 +1,31 @@
+//! The text and the Markdown.
+
+use std::fs;
+
+use scaling_tests::repository;
+use serde_json::json;
+
+use super::objects::*;
+use crate::support::{assert_has, plugin};
+
+#[test]
+fn the_task_page_shows_what_the_examples_give() {
+    let line = "ready -f examples/ --by 2027-11-26T00:00 --tz Europe/Berlin";
+    let output = plugin(line).exits(1).stdout;
+    let (shown, _) = output.split_once("\nNot checked:").unwrap();
+    let page = fs::read_to_string(repository("docs/sale.md")).unwrap();
+    assert_has(&page, &[&format!("$ kubectl scaling {line}\n{shown}")]);
+}
+
+#[test]
+fn markdown_has_totals_and_keeps_names_as_text() {
+    let hostile = with(quota(json!({"pods": 9})), "metadata/name", json!("<b>|\u{1b}[2J"));
+    let objects = [service("a", 8, "500m"), service("b", 4, "250m"), vec![hostile]].concat();
+    let print =
+        |format| offline(&format!("ready --by {MIDDAY} -o {format}"), &objects).exits(1).stdout;
+    assert_has(
+        &print("markdown"),
+        &["**Not ready:**", "| a | 8 | 6 | 4 | 8Gi |", "| Total | 12 | 9 | 5 | 12Gi |", r"\<b\>\|"],
+    );
+    assert!(["markdown", "text", "json"].iter().all(|format| !print(format).contains('\u{1b}')));
+}
