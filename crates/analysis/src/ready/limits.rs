@@ -27,7 +27,7 @@ pub(super) fn target(context: Context<'_>, hpa: &Hpa, id: Option<&EntryId>) -> O
     let (id, inventory) = (id?, &context.snapshot.inventory);
     match inventory.workload(id) {
         Some(workload) if workload.replicas == 0 => at_zero(hpa),
-        None if inventory.would_hold(id) && inventory.unreadable().all(|it| it.0 != id) => {
+        None if inventory.lacks(id) => {
             let fix = format!("create {id}, or correct scaleTargetRef");
             Some(Obstacle::new(ObstacleKind::Target, format!("there is no {id}"), fix))
         }

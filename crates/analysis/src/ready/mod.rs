@@ -9,6 +9,7 @@ mod item;
 mod late;
 mod limits;
 mod nodes;
+mod obstacle;
 mod plan;
 mod quotas;
 mod report;
@@ -23,11 +24,13 @@ use scaling_types::Instant;
 
 use self::{calendar::Calendar, census::Census, plan::Plan};
 pub use self::{
-    report::{Item, Obstacle, ObstacleKind, Report, Requests, Total, Uncovered},
+    obstacle::{Obstacle, ObstacleKind},
+    report::{Item, Report, Requests, Total, Uncovered},
     start_up::{StartUp, StartUpSource},
 };
 use crate::{
     Notes, Setup, Snapshot,
+    adapter::MetricsApi,
     error::{Error, Result},
     forecast,
     snapshot::{Hpa, Name, inventory::EntryId},
@@ -122,6 +125,9 @@ pub fn report(
     }
     let checked: Vec<_> = asked_about().filter(|plan| plan.is_checked()).collect();
     let mut unchecked: Notes = forecast.unchecked.into_iter().chain(setup.doubt()).collect();
+    // Where that is by design it is an obstacle. An outage may be over by then.
+    let outage = setup.installation.api_fault(MetricsApi::Custom).filter(|it| !it.is_by_design);
+    unchecked.extend(outage.map(|it| format!("whether the HPAs get their values: {}", it.message)));
     unchecked.extend(snapshot.inventory.gaps());
     unchecked.extend(unchecked::list(context, &checked, &census, new_nodes));
 
@@ -134,7 +140,7 @@ pub fn report(
         || snapshot.coverage.skipped.iter().any(|it| it.is_selected)
         || snapshot.inventory.unreadable().next().is_some();
     let unchecked = unchecked.iter().map(str::to_owned).collect();
-    Ok(Report { by: options.by, clock, items, uncovered, unchecked, notes, lacks_objects })
+    Ok(Report { by: options.by, from, clock, items, uncovered, unchecked, notes, lacks_objects })
 }
 
 /// How many pods of each item's target are Ready in this snapshot, or `None` if it lacks the target.

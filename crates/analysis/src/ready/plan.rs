@@ -168,7 +168,7 @@ fn standing_replicas(context: Context<'_>, hpa: &Hpa, target: Option<&EntryId>) 
     let inventory = &context.snapshot.inventory;
     let replicas = match target.map(|id| (id, inventory.workload(id))) {
         Some((_, Some(workload))) => workload.replicas,
-        Some((id, None)) if inventory.would_hold(id) => 0,
+        Some((id, None)) if inventory.lacks(id) => 0,
         _ => hpa.status.as_ref().and_then(|it| it.current_replicas).unwrap_or(1),
     };
     match hpa.object.hpa() {

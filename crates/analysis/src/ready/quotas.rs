@@ -36,8 +36,6 @@ fn admit_in(home: &mut Namespace<'_>) {
         indexes.into_iter().zip(ledger.admit(&claims)).for_each(|(it, pods)| admitted[it] = pods);
     }
 
-    let adding = |it: &&Group<'_>| it.asked.max(it.wanted) > it.existing();
-    let rivals = home.groups.iter().filter(adding).count().saturating_sub(1);
     for ((group, admitted), refusal) in home.groups.iter_mut().zip(admitted).zip(refusals) {
         let Some((_, pod)) = &group.template else {
             group.admitted = group.asked.max(group.existing());
@@ -53,7 +51,7 @@ fn admit_in(home: &mut Namespace<'_>) {
                 || asked.overdrafts(pod).any(|now| (now.quota, now.key) == (it.quota, it.key))
         };
         let refusal = refusal.map(|it| Obstacle::new(ObstacleKind::Quota, it.message, it.fix));
-        let overdrafts = mended.overdrafts(pod).filter(matters).map(|it| obstacle(&it, rivals > 0));
+        let overdrafts = mended.overdrafts(pod).filter(matters).map(|it| obstacle(&it));
         group.obstacles.extend(refusal.into_iter().chain(overdrafts));
     }
 }
@@ -84,15 +82,11 @@ fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Refusal> {
     by_range.or_else(|| home.quotas.iter().find_map(|(name, quota)| quota.refusal(name, pod)))
 }
 
-fn obstacle(
-    Overdraft { quota, key, hard, needed, .. }: &Overdraft<'_>,
-    is_shared: bool,
-) -> Obstacle {
+fn obstacle(Overdraft { quota, key, hard, needed, .. }: &Overdraft<'_>) -> Obstacle {
     let quota = quote(quota);
-    let who = if is_shared { "the workloads that share it need" } else { "the namespace needs" };
     Obstacle::new(
         ObstacleKind::Quota,
-        format!("quota {quota} limits {key} to {hard}, and {who} {needed}"),
+        format!("quota {quota} limits {key} to {hard}, and the pods that it covers need {needed}"),
         format!("raise {key} in quota {quota} to {needed}"),
     )
 }

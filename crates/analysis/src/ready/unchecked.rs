@@ -44,11 +44,7 @@ pub(super) fn list<'a>(
     for plan in plans {
         let mut add = |text: &str| bearing.entry(text.to_owned()).or_default().push(plan.id);
         let Some(group) = census.group_of(plan).filter(|group| group.template.is_some()) else {
-            if !plan
-                .target
-                .as_ref()
-                .is_some_and(|id| inventory.would_hold(id) && inventory.workload(id).is_none())
-            {
+            if !plan.target.as_ref().is_some_and(|id| inventory.lacks(id)) {
                 add(
                     "the target's pod template was not found, so its start-up time, quotas and nodes are not checked",
                 );

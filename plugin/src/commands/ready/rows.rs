@@ -16,6 +16,7 @@ pub fn title(report: &Report) -> String {
 pub fn cells(report: &Report, item: &Item) -> [String; 6] {
     let (zone, start_up) = (report.clock.zone, item.start_up);
     let all_ready = match item.ready_at {
+        Some(at) if at <= report.from => "already".to_owned(),
         Some(at) => time_on(zone.wall_time(report.by).date(), at, zone),
         None if item.wanted == 0 => "-".to_owned(),
         None => "never".to_owned(),

@@ -100,13 +100,14 @@ impl Inventory {
         })
     }
 
-    /// Whether an object would be here if the cluster had it.
-    pub(crate) fn would_hold(&self, id: &EntryId) -> bool {
-        match self.access(id.kind) {
+    /// Whether the cluster is known not to have an object.
+    pub(crate) fn lacks(&self, id: &EntryId) -> bool {
+        let was_listed = match self.access(id.kind) {
             Some(Access::Listed | Access::NotInstalled) => true,
             Some(Access::OnlyIn(namespace)) => id.namespace.as_ref() == Some(namespace),
             Some(Access::Forbidden) | None => false,
-        }
+        };
+        was_listed && !self.entries.contains_key(id)
     }
 
     /// Keeps an object of a file. One that names no namespace goes into `namespace`.
