@@ -3,7 +3,12 @@
 
 use std::panic;
 
+use chrono::{Datelike, Utc};
 use scaling_tests::{Cluster, Run, Webhook, repository};
+use serde_json::json;
+
+/// The year of the sale in `examples/`.
+const EXAMPLES_YEAR: i32 = 2027;
 
 fn main() {
     // The harness fails by panicking. Its message says what to do, and a backtrace would bury that.
@@ -37,11 +42,43 @@ fn main() {
     scaling("status -n shop");
     scaling("status -n shop --at 2027-11-25T23:30 --tz Europe/Berlin");
 
+    prepare_for_the_sale(&cluster);
+
     drop((webhook, cluster));
     println!("\nStopped everything and removed its files.");
 }
 
+fn prepare_for_the_sale(cluster: &Cluster) {
+    let kubectl = |line: &str| show(line, cluster.kubectl(line), 0);
+    let set = |field: &str, time: String| {
+        let patch =
+            json!([{"op": "replace", "path": format!("/spec/schedules/0/{field}"), "value": time}]);
+        kubectl(&format!("patch clusterscalingschedule black-friday --type=json -p {patch}"));
+    };
+    // `ready` does not look into a cluster's past.
+    let year = EXAMPLES_YEAR.max(Utc::now().year() + 1);
+    if year > EXAMPLES_YEAR {
+        println!("\n# Move the sale to next year.");
+        set("endDate", format!("{year}-11-27T00:00:00+01:00"));
+        set("date", format!("{year}-11-26T00:00:00+01:00"));
+    }
+    let line = format!("ready -n shop --by {year}-11-26T00:00 --tz Europe/Berlin");
+    let ready = |code| show(&format!("scaling {line}"), cluster.scaling(&line), code);
+
+    println!("\n# Will the pods be there when the sale starts? Not as things stand.");
+    ready(1);
+
+    println!("\n# Follow the fixes, and ask again.");
+    kubectl(r#"patch quota compute -n shop -p {"spec":{"hard":{"requests.cpu":"44"}}}"#);
+    kubectl(r#"patch hpa mailer -n shop -p {"spec":{"minReplicas":16}}"#);
+    set("date", format!("{year}-11-25T23:53:00+01:00"));
+    ready(0);
+}
+
 fn show(line: &str, run: Run, code: i32) {
     let output = run.current_dir(repository("")).exits(code);
+    let quoted =
+        |word: &str| if word.contains('"') { format!("'{word}'") } else { word.to_owned() };
+    let line = line.split(' ').map(quoted).collect::<Vec<_>>().join(" ");
     print!("$ kubectl {line}\n{}{}", output.stderr, output.stdout);
 }
