@@ -75,7 +75,7 @@ impl Midnights {
         };
         let neighbors = shifted(span.days, direction).iter(Weekday::Mon);
         let days: WeekdaySet = neighbors.filter(lacks_ramp).collect();
-        (distance < self.window && !days.is_empty()).then_some((days, value))
+        (span.value > 0 && distance < self.window && !days.is_empty()).then_some((days, value))
     }
 
     /// A ramp's value so many minutes from its span. It is at least 1 within the ramp.

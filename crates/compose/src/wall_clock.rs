@@ -7,9 +7,9 @@ use scaling_types::{Instant, Zone};
 
 use crate::DAY;
 
-/// A zone's clock changes from 2026 to 2039 stand for all that are to come. Fixed years keep an
+/// A zone's clock changes in 2027 and 2028 stand for all that are to come. Fixed years keep an
 /// entry the same whenever it is written or checked.
-const TYPICAL_YEARS: Range<i64> = 1_767_225_600..2_208_988_800;
+const TYPICAL_YEARS: Range<i64> = 1_798_761_600..1_861_920_000;
 const MORE_THAN_ANY_OFFSET: TimeDelta = TimeDelta::days(1);
 
 /// The instants at which the zone's clocks show a time within `wall`.

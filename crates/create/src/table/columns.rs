@@ -35,7 +35,9 @@ impl Columns {
         // "Date: 2027-01-05" is a remark above the table.
         let is_remark = header.iter().any(dates::looks_like_date);
         let names: Vec<_> = header.iter().map(letters).collect();
-        let has_start = names.iter().any(|it| START.contains(&it.as_str()) || it == "date" || it == "starttime");
+        let has_start = names
+            .iter()
+            .any(|it| START.contains(&it.as_str()) || it == "date" || it == "starttime");
         (has_start && !is_remark).then(|| Self::named(&names))
     }
 

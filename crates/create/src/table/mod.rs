@@ -111,9 +111,10 @@ fn with_header(text: &str) -> Result<Option<(Columns, Vec<StringRecord>)>> {
 
 /// A list with a date at the start of each line. One line of other text may stand above it.
 fn without_header(text: &str) -> Result<(Columns, Vec<StringRecord>)> {
-    let has_date = |row: &StringRecord| row.get(0).is_some_and(dates::looks_like_date);
-    let width = |&delimiter: &u8| rows(text, delimiter).find(has_date).map(|row| row.len());
-    let delimiter = DELIMITERS.into_iter().rev().max_by_key(width).unwrap_or(b',');
+    let has_date = |row: &StringRecord| dates::parse(&row[0], Some(Order::DayFirst)).is_ok();
+    let dates = |&it: &u8| rows(text, it).take(HEADER_WITHIN_ROWS).filter(has_date).count();
+    // A name may also follow its date after a space.
+    let delimiter = DELIMITERS.into_iter().chain([b' ']).rev().max_by_key(dates).unwrap_or(b',');
     let mut rows: Vec<_> = rows(text, delimiter).collect();
     if rows.len() > 1 && !rows[0].as_slice().contains(|c: char| c.is_ascii_digit()) {
         rows.remove(0);
