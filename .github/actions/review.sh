@@ -36,7 +36,7 @@ kubectl-scaling lint "${args[@]}" -o github || linted=$?
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$token"
 compared=0
-kubectl-scaling diff "${args[@]}" "${diff_args[@]}" 2>&1 >>"$GITHUB_STEP_SUMMARY" || compared=$?
+{ kubectl-scaling diff "${args[@]}" "${diff_args[@]}" >>"$GITHUB_STEP_SUMMARY"; } 2>&1 || compared=$?
 echo "::$token::"
 if [ "$compared" -gt 1 ]; then
   printf '\n### The pods were not compared\n\nThe log of this job says why.\n' >>"$GITHUB_STEP_SUMMARY"

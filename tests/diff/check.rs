@@ -92,6 +92,9 @@ fn what_was_not_understood_does_not_pass() {
     let unclear = diff("--check", &two_environments("50"), &two_environments("500"), 1);
     assert_has(&unclear.stderr, &["one environment at a time"]);
 
+    let unseen = diff("--check", &[cart("50")], &[cart("500")], 1);
+    assert_has(&unseen.stderr, &["ScalingSchedule lunch, which was not read"]);
+
     let broken = "apiVersion: zalando.org/v1\nkind: ScalingSchedule\nspec: [\n";
     plugin("diff --check --max-drop 1 --base examples -f -").stdin(broken).exits(1);
     plugin("diff --check --nudge --base - -f examples").stdin(broken).success();

@@ -91,7 +91,7 @@ fn the_range_goes_on_over_the_dated_entries_whose_pods_differ() {
     let far = [sale("2039-01-01T00:00:00Z", 4000), cart("50")];
     assert_has(
         &text(&[lunch(), cart("50")], &far),
-        &["No pods change", "after the range, on Sat 2039-01-01"],
+        &["not all was checked", "after the range, on Sat 2039-01-01"],
     );
 }
 

@@ -80,12 +80,7 @@ impl Report {
         if self.lacks_documents {
             failures.push("a document of the new side cannot be read".to_owned());
         }
-        failures.extend(self.ambiguous.iter().map(|id| {
-            format!(
-                "{} {id} is defined in several ways; compare one environment at a time",
-                id.kind
-            )
-        }));
+        failures.extend(self.doubts.iter().cloned());
         failures.extend(self.items.iter().flat_map(|item| item.failures(max)));
         Ok(failures)
     }

@@ -28,7 +28,7 @@ pub use self::{
 };
 use self::{plan::Plan, windows::Scope};
 use crate::{
-    Notes, ObjectId, Setup,
+    Notes, Setup,
     error::Result,
     forecast::{self, Options},
     lint,
@@ -56,8 +56,8 @@ pub struct Report {
     pub unchecked: Vec<String>,
     /// What else the user should know.
     pub notes: Notes,
-    /// The objects that bear on the change, and that the new side defines in several ways.
-    ambiguous: Vec<ObjectId>,
+    /// Why a part of the change itself cannot be judged.
+    doubts: Vec<String>,
     has_objects: bool,
     lacks_documents: bool,
 }
@@ -91,7 +91,7 @@ pub fn report(comparison: &Comparison, setup: &Setup, options: Options) -> Resul
         findings: findings::compare(old, new, setup, options.clock.now),
         unchecked: unchecked.iter().map(str::to_owned).collect(),
         notes,
-        ambiguous: comparison.ambiguous(),
+        doubts: comparison.doubts(),
         has_objects: comparison.has_objects,
         lacks_documents: new.coverage.lacks_documents(),
     })

@@ -9,8 +9,30 @@ use super::{
 use crate::{Notes, ObjectId};
 
 impl Comparison {
+    /// A sentence for each edit whose effect on the pods cannot be told.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let ambiguous = self.ambiguous().into_iter().map(|id| {
+            format!(
+                "{} {id} is defined in several ways; compare one environment at a time",
+                id.kind
+            )
+        });
+        let after = definitions(&self.new);
+        let edited = self.old.hpas.iter().filter_map(|(id, old)| {
+            let (old, new) = (old.object.hpa()?, after.get(id)?.last()?.hpa()?);
+            let lost = old.metrics.iter().filter(|metric| !new.metrics.contains(metric));
+            let mut schedules = lost.filter_map(|it| ObjectId::of_schedule(it, id.namespace.as_deref()));
+            let schedule = schedules.find(|it| self.unknown.contains(it))?;
+            Some(format!(
+                "HPA {id} changes its use of {} {schedule}, which was not read; add it with -f or -k",
+                schedule.kind
+            ))
+        });
+        ambiguous.chain(edited).collect()
+    }
+
     /// The objects that bear on the change, and whose definitions on the new side disagree.
-    pub(super) fn ambiguous(&self) -> Vec<ObjectId> {
+    fn ambiguous(&self) -> Vec<ObjectId> {
         let mut objects = definitions(&self.new);
         objects.retain(|id, all| {
             (self.touched.contains(id) || self.used.contains(id))

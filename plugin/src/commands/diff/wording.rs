@@ -16,7 +16,8 @@ const NONE: &str = "-";
 pub fn summary(report: &Report) -> String {
     let hpas = plural(report.hpas, "HPA");
     match report.items.len() {
-        0 => format!("No pods change in {hpas}"),
+        0 if report.unchecked.is_empty() => format!("No pods change in {hpas}"),
+        0 => format!("No change was found in {hpas}, but not all was checked"),
         count => format!("Pods change in {count} of {hpas}"),
     }
 }
