@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use scaling_types::{GoDuration, Overrides};
 
+/// How long the adapter keeps a value, unless `--metrics-ttl` says otherwise.
+pub const DEFAULT_METRICS_TTL: GoDuration = GoDuration::from_secs(15 * 60);
+
 /// The flags of a running adapter.
 ///
 /// They may hold tokens, so this type prints nothing and hands out no free text.
@@ -46,6 +49,11 @@ impl Flags {
             collection_interval: self.parsed::<GoDuration>("default-collection-interval", skipped),
         };
         (overrides, unreadable)
+    }
+
+    /// How long the adapter keeps a value. `None` if the flag's value could not be read.
+    pub fn metrics_ttl(&self) -> Option<GoDuration> {
+        self.values("metrics-ttl").last().map_or(Some(DEFAULT_METRICS_TTL), |ttl| ttl.parse().ok())
     }
 
     /// Whether the adapter serves schedules at all.

@@ -7,7 +7,7 @@ pub mod hpa;
 mod release;
 pub mod schedule;
 
-pub use flags::Flags;
+pub use flags::{DEFAULT_METRICS_TTL, Flags};
 pub use release::{Behavior, InvalidRelease, Release};
 
 /// The commit of kube-metrics-adapter that this crate models.

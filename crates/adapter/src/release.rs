@@ -1,6 +1,6 @@
 //! The adapter's releases, and the one table of how they differ.
 
-use std::{fmt, ops::RangeBounds, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
@@ -50,6 +50,26 @@ const fn v(minor: u32, patch: u32) -> Release {
     Release { version: [0, minor, patch], is_modelled_commit: false }
 }
 
+impl Behavior {
+    /// The first release that has it.
+    pub fn first_release(self) -> Release {
+        self.releases().0
+    }
+
+    /// The first release that has it and, if it is gone again, the last.
+    fn releases(self) -> (Release, Option<Release>) {
+        match self {
+            Self::ExternalRps => (v(2, 1), None),
+            Self::Nakadi => (v(2, 2), None),
+            Self::InfluxDbReportsZero | Self::RolloutTargets => (v(2, 3), None),
+            Self::JsonEval | Self::Nudge => (v(2, 4), None),
+            Self::NudgeTruncates => (v(2, 4), Some(v(2, 6))),
+            Self::PrometheusServerAlias | Self::NakadiFilter => (v(2, 5), None),
+            Self::NakadiKeepsSpaces => (v(2, 5), Some(v(2, 9))),
+        }
+    }
+}
+
 impl Release {
     /// The oldest release that is modelled. An older one is taken to act like it.
     pub const OLDEST: Self = v(2, 0);
@@ -58,19 +78,8 @@ impl Release {
 
     /// Whether this release has the behavior.
     pub fn has(self, behavior: Behavior) -> bool {
-        match behavior {
-            Behavior::ExternalRps => self.is_in(v(2, 1)..),
-            Behavior::Nakadi => self.is_in(v(2, 2)..),
-            Behavior::InfluxDbReportsZero | Behavior::RolloutTargets => self.is_in(v(2, 3)..),
-            Behavior::JsonEval | Behavior::Nudge => self.is_in(v(2, 4)..),
-            Behavior::NudgeTruncates => self.is_in(v(2, 4)..=v(2, 6)),
-            Behavior::PrometheusServerAlias | Behavior::NakadiFilter => self.is_in(v(2, 5)..),
-            Behavior::NakadiKeepsSpaces => self.is_in(v(2, 5)..=v(2, 9)),
-        }
-    }
-
-    fn is_in(self, releases: impl RangeBounds<Self>) -> bool {
-        releases.contains(&self)
+        let (first, last) = behavior.releases();
+        first <= self && last.is_none_or(|last| self <= last)
     }
 
     /// The release that an image's tag names. `latest` names none, nor does a build between two.

@@ -1,7 +1,7 @@
 //! The metrics of an HPA that are schedules, and whether the adapter gets them to the controller.
 
 use chrono::TimeDelta;
-use scaling_adapter::hpa::{Annotations, Metric, Problem};
+use scaling_adapter::hpa::{Annotations, LookupFault, Metric, Problem};
 use scaling_forecast::Target;
 use scaling_rules::Object;
 use scaling_types::{Settings, hpa::MetricIdentifier, text::quote};
@@ -71,7 +71,9 @@ fn why_unserved(metric: &Metric<'_>) -> Option<String> {
         }
         _ => "the adapter never serves it; `kubectl scaling lint` says why".to_owned(),
     });
-    reason.or_else(|| {
+    let is_lost = || metric.lookup_faults().any(|fault| fault != LookupFault::TargetType);
+    let lost = || is_lost().then(|| "its selector is not one that Kubernetes can read".to_owned());
+    reason.or_else(lost).or_else(|| {
         let index = metric.replaced_by()?;
         Some(format!("spec.metrics[{index}] has the same name, so the adapter collects only that"))
     })

@@ -48,11 +48,17 @@ impl Query {
     pub fn selects_many(&self) -> bool {
         self.expr.as_path().is_some_and(|path| {
             path.steps.iter().any(|step| match &step.selector {
-                Selector::Wildcard | Selector::Slice(_) | Selector::Descent => true,
+                Selector::Wildcard | Selector::Descent => true,
+                Selector::Slice(slice) => !slice.is_one_item(),
                 Selector::Keys(keys) => keys.len() > 1,
                 _ => false,
             })
         })
+    }
+
+    /// Whether it takes a remainder by a part of the document, which crashes the adapter if that is 0.
+    pub fn may_divide_by_zero(&self) -> bool {
+        doubt::has_open_remainder(&self.expr)
     }
 
     /// Why the query very likely does not work as meant, and the fix, in one line.

@@ -21,6 +21,14 @@ impl Expr {
         self
     }
 
+    /// The number, if the expression is nothing else.
+    pub fn as_number(&self) -> Option<f64> {
+        match self.first {
+            Operand::Literal(Literal::Number(number)) if self.operations.is_empty() => Some(number),
+            _ => None,
+        }
+    }
+
     /// The path, if the expression is nothing else.
     pub fn as_path(&self) -> Option<&Path> {
         match &self.first {
@@ -109,4 +117,18 @@ pub(crate) struct Slice {
     pub start: Option<Expr>,
     pub end: Option<Expr>,
     pub step: Option<Expr>,
+}
+
+impl Slice {
+    /// Whether it plainly holds at most one item, as `[:1]` and `[-1:]` do.
+    pub fn is_one_item(&self) -> bool {
+        let bound =
+            |bound: &Option<Expr>, default| bound.as_ref().map_or(Some(default), Expr::as_number);
+        let (Some(start), Some(1.0)) = (bound(&self.start, 0.0), bound(&self.step, 1.0)) else {
+            return false;
+        };
+        // Counted from the end, an open slice ends at 0.
+        let open_end = if start < 0.0 { 0.0 } else { f64::INFINITY };
+        bound(&self.end, open_end).is_some_and(|end| end - start == 1.0)
+    }
 }

@@ -1,11 +1,11 @@
 //! What a check knows besides the object.
 
-use scaling_adapter::{Flags, Release};
+use scaling_adapter::{Flags, Release, hpa::Reader};
 use scaling_types::{Instant, Settings, hpa::MetricType};
 
 /// The adapter that an object is checked for, and the time.
 ///
-/// A fault that depends on something that is not known here is a warning at most.
+/// A fault that depends on flags that are not known here is a warning at most.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Context<'a> {
@@ -31,6 +31,10 @@ impl<'a> Context<'a> {
     #[must_use]
     pub fn with_release(self, release: Option<Release>) -> Self {
         Self { release, ..self }
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'a> {
+        Reader::new(self.release.unwrap_or_default(), self.flags)
     }
 
     /// The same at this time.

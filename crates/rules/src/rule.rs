@@ -124,6 +124,10 @@ rules! {
     UNSUPPORTED_SCALE_TARGET = "unsupported-scale-target", ERROR, Everywhere;
     UNSERVED_OBJECT = "unserved-object", ERROR, Everywhere;
     DUPLICATE_METRIC_NAME = "duplicate-metric-name", ERROR, Everywhere;
+    UPPER_CASE_METRIC_NAME = "upper-case-metric-name", ERROR, Everywhere;
+    INVALID_SELECTOR = "invalid-selector", ERROR, Everywhere;
+    MISMATCHED_TARGET_TYPE = "mismatched-target-type", ERROR, Everywhere;
+    ADAPTER_TOO_OLD = "adapter-too-old", ERROR, Everywhere;
     TOO_MANY_METRICS = "too-many-metrics", CRASH, Everywhere;
     MALFORMED_ANNOTATION_KEY = "malformed-annotation-key", WARNING, Everywhere;
     MISLEADING_ANNOTATION_KEY = "misleading-annotation-key", WARNING, Everywhere;
@@ -131,17 +135,25 @@ rules! {
     UNKNOWN_SETTING = "unknown-setting", WARNING, Everywhere;
     IGNORED_SETTING = "ignored-setting", WARNING, Everywhere;
     DOUBTFUL_SETTING = "doubtful-setting", WARNING, Everywhere;
+    INTERVAL_OVER_TTL = "interval-over-ttl", WARNING, Everywhere;
     MISSING_AGGREGATOR = "missing-aggregator", WARNING, Everywhere;
     INFLUXDB_REPORTS_ZERO = "influxdb-reports-zero", WARNING, Everywhere;
     SCHEDULE_VALUE_TARGET = "schedule-value-target", WARNING, Everywhere;
     TOKEN_IN_ANNOTATION = "token-in-annotation", WARNING, Everywhere;
     PROMQL_SYNTAX = "promql-syntax", WARNING, Lint;
     PROMQL_RESULT_TYPE = "promql-result-type", WARNING, Lint;
+    PROMQL_MANY_SERIES = "promql-many-series", WARNING, Lint;
 
     COLLIDING_EXTERNAL_METRIC = "colliding-external-metric", WARNING, Lint;
+    COLLIDING_OBJECT_METRIC = "colliding-object-metric", WARNING, Lint;
+    SHARED_SCALE_TARGET = "shared-scale-target", WARNING, Lint;
+    REDEFINED_OBJECT = "redefined-object", WARNING, Lint;
     PEAK_EXCEEDS_MAX_REPLICAS = "peak-exceeds-max-replicas", WARNING, Lint;
-    MISSING_SCHEDULE = "missing-schedule", ERROR, Audit;
+    MISSING_SCHEDULE = "missing-schedule", ERROR, Lint;
     DISABLED_COLLECTOR = "disabled-collector", ERROR, Audit;
+    METRICS_API_UNAVAILABLE = "metrics-api-unavailable", WARNING, Audit;
+    UNCOLLECTED_METRIC = "uncollected-metric", WARNING, Audit;
+    INACTIVE_SCALE_TARGET = "inactive-scale-target", WARNING, Audit;
 
     SCHEMA_VIOLATION = "schema-violation", ERROR, Everywhere;
     UNREADABLE_OBJECT = "unreadable-object", CRASH, Everywhere;

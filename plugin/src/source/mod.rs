@@ -12,6 +12,7 @@ pub mod prometheus;
 mod ready;
 pub mod revision;
 mod served;
+mod targets;
 mod wide;
 
 use chrono::{SubsecRound, Utc};

@@ -40,16 +40,16 @@ impl<'a> Search<'a> {
     }
 
     fn reachable_queries(&mut self, metric: &Metric<'a>) -> Vec<Setting<'a>> {
+        let keys = json::query_keys(metric);
         let Some(group) = metric.annotations.filter(|group| group.is_ambiguous()) else {
-            let queries =
-                Vec::from_iter(json::QUERY_KEYS.iter().flat_map(|it| metric.non_empty(it)));
+            let queries = Vec::from_iter(keys.iter().flat_map(|it| metric.non_empty(it)));
             // With both, the adapter builds no collector.
             return if queries.len() == 1 { queries } else { Vec::new() };
         };
-        let mut queries = Vec::from_iter(json::QUERY_KEYS.iter().flat_map(|it| metric.label(it)));
+        let mut queries = Vec::from_iter(keys.iter().flat_map(|it| metric.label(it)));
         if self.searched.insert((metric.r#type, metric.name())) {
             let members = group.members.iter().filter(|(key, _)| {
-                json::QUERY_KEYS.contains(&key.setting)
+                keys.contains(&key.setting)
                     && (metric.r#type != MetricType::Pods || key.collector == Collector::Pod.name())
             });
             queries.extend(members.map(|&(key, value)| key.with_value(value)));

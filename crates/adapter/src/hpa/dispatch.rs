@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use scaling_jsonpath::Batch;
-use scaling_types::{api_group, hpa::MetricType};
+use scaling_types::{Kind, api_group, hpa::MetricType};
 
 use super::{Collector, Metric, Problem, crash};
+use crate::Flags;
 
 /// The only kinds that the adapter's store serves, each with its usual `apiVersion`.
 const SERVED_KINDS: [(&str, &str); 5] = [
@@ -20,6 +21,11 @@ const SERVED_KINDS: [(&str, &str); 5] = [
 pub(super) fn read_settings<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     let Some(collector) = metric.collector else {
         metric.problems.extend(metric.annotations.map(|_| Problem::NoCollector));
+        // Where Ingress lived before Kubernetes 1.22: the controller asks no provider for it.
+        let group = api_group(&metric.source.described_object.api_version);
+        if metric.skipper_flag().is_some() && group == "extensions" {
+            check_described_object(metric);
+        }
         return;
     };
     collector.read(metric, queries);
@@ -41,7 +47,7 @@ pub(super) fn mark_replaced(metrics: &mut [Metric<'_>]) {
         let source = metric.source;
         let competes = metric.r#type == MetricType::Object
             && source.metric.selector.is_none()
-            && metric.collector.is_some();
+            && metric.may_be_collected();
         if competes {
             let object = (&source.described_object.kind, &source.described_object.name);
             let (last, its_object) =
@@ -51,16 +57,36 @@ pub(super) fn mark_replaced(metrics: &mut [Metric<'_>]) {
     }
 }
 
-pub(super) fn collector(metric: &Metric<'_>) -> Option<Collector> {
+pub(super) fn choose_collector(metric: &mut Metric<'_>, flags: Option<&Flags>) {
     let segment = |name| metric.annotations.is_some_and(|group| group.collectors.contains(name));
-    match (metric.r#type, metric.source.described_object.kind.as_str()) {
-        (MetricType::Pods, _) => segment("json-path").then_some(Collector::Pod),
-        (MetricType::External, _) => external_collector(metric),
-        (_, "ScalingSchedule" | "ClusterScalingSchedule") => Some(Collector::Schedule),
-        // Other adapters serve metrics of an Ingress too, so only an annotation makes it ours.
-        (_, "Ingress" | "RouteGroup") => metric.annotations.map(|_| Collector::Skipper),
-        _ => segment("prometheus").then_some(Collector::Prometheus),
+    let prometheus = segment("prometheus").then_some(Collector::Prometheus);
+    metric.collector = if metric.r#type == MetricType::Pods {
+        segment("json-path").then_some(Collector::Pod)
+    } else if metric.r#type == MetricType::External {
+        external_collector(metric)
+    } else if let Some(flag) = metric.skipper_flag() {
+        let is_on = flags.map(|flags| flags.is_on(flag));
+        metric.depends_on_flags = is_on.is_none() && metric.has_skipper_name();
+        skipper_or(prometheus, metric, is_on)
+    } else if Kind::SCHEDULES.iter().any(|it| it.name() == metric.source.described_object.kind) {
+        Some(Collector::Schedule)
+    } else {
+        prometheus
+    };
+}
+
+/// With its flag, skipper gets every metric of a kind. If that is not known, the one that works does.
+fn skipper_or(
+    prometheus: Option<Collector>,
+    metric: &Metric<'_>,
+    is_on: Option<bool>,
+) -> Option<Collector> {
+    if metric.annotations.is_none() {
+        // Other adapters serve metrics of an Ingress too.
+        return (is_on == Some(true) && metric.has_skipper_name()).then_some(Collector::Skipper);
     }
+    let needs_skipper = metric.has_skipper_name() && metric.get("query").is_none();
+    prometheus.filter(|_| is_on != Some(true) && !needs_skipper).or(Some(Collector::Skipper))
 }
 
 fn external_collector(metric: &Metric<'_>) -> Option<Collector> {
@@ -79,8 +105,6 @@ fn check_described_object(metric: &mut Metric<'_>) {
     let group = api_group(&object.api_version);
     match SERVED_KINDS.iter().find(|(kind, _)| *kind == object.kind) {
         None => metric.problems.push(Problem::UnservedKind),
-        // Where Ingress lived before Kubernetes 1.22.
-        Some(("Ingress", _)) if group == "extensions" => {}
         Some((_, api_version)) if api_group(api_version) != group => {
             metric.problems.push(Problem::WrongGroup { api_version });
         }

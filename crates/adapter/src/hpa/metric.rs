@@ -7,7 +7,8 @@ use scaling_types::{
     hpa::{HpaSpec, MetricSource, MetricType},
 };
 
-use super::{Annotations, Collector, Extraction, Group, Problem, crash, dispatch};
+use super::{Annotations, Collector, Extraction, Group, Problem, Reader};
+use crate::{Behavior, Release};
 
 /// A Pods, Object or External metric as the adapter reads it.
 #[derive(Debug)]
@@ -32,6 +33,9 @@ pub struct Metric<'a> {
     pub extraction: Option<Extraction>,
     /// The kind of the HPA's scale target.
     pub(super) target_kind: &'a str,
+    pub(super) release: Release,
+    pub(super) lacking: Vec<Behavior>,
+    pub(super) depends_on_flags: bool,
     pub(super) replaced_by: Option<usize>,
     /// The json-key or json-eval that the collector chose, if `problems` lists it as invalid.
     pub(super) invalid_query: Option<Setting<'a>>,
@@ -51,14 +55,7 @@ pub struct Setting<'a> {
 impl<'a> Metric<'a> {
     /// Reads each metric of a type that the adapter collects.
     pub fn read_all(spec: &'a HpaSpec, annotations: &'a Annotations<'a>) -> Vec<Self> {
-        let mut search = crash::Search::default();
-        let mut metrics: Vec<_> = Self::dispatched(spec, annotations).collect();
-        for metric in &mut metrics {
-            dispatch::read_settings(metric, &mut search.queries);
-            search.add_queries(metric);
-        }
-        dispatch::mark_replaced(&mut metrics);
-        metrics
+        Reader::default().read_all(spec, annotations)
     }
 
     /// Like [`Metric::read_all`], but finds only the collector and the problems that crash.
@@ -66,40 +63,31 @@ impl<'a> Metric<'a> {
     /// This suits an HPA of any size. `read_all` reads an annotation again for each metric that
     /// shares it.
     pub fn read_crashes(spec: &'a HpaSpec, annotations: &'a Annotations<'a>) -> Vec<Self> {
-        let mut search = crash::Search::default();
-        let mut metrics: Vec<_> = Self::dispatched(spec, annotations).collect();
-        for metric in &mut metrics {
-            search.add_queries(metric);
-            if crash::lacks_selector(metric) {
-                metric.problems.push(Problem::PanicsWithoutSelector);
-            }
-        }
-        metrics
+        Reader::default().read_crashes(spec, annotations)
     }
 
-    /// The metrics with their collectors, and their settings still unread.
-    fn dispatched(
-        spec: &'a HpaSpec,
-        annotations: &'a Annotations<'a>,
-    ) -> impl Iterator<Item = Self> {
-        let collected = [MetricType::Pods, MetricType::Object, MetricType::External];
-        spec.metrics.iter().enumerate().filter_map(move |(index, metric)| {
-            let source = metric.source().filter(|_| collected.contains(&metric.r#type))?;
-            let metric = Self {
-                index,
-                r#type: metric.r#type,
-                source,
-                annotations: annotations.group(metric.r#type, &source.metric.name),
-                collector: None,
-                problems: Vec::new(),
-                named_key: None,
-                promql: None,
-                extraction: None,
-                target_kind: &spec.scale_target_ref.kind,
-                replaced_by: None,
-                invalid_query: None,
-            };
-            Some(Self { collector: dispatch::collector(&metric), ..metric })
+    /// What the metric needs, and the adapter's release does not have.
+    pub fn lacking(&self) -> &[Behavior] {
+        &self.lacking
+    }
+
+    /// Whether flags that are not known could give it to another collector.
+    pub fn depends_on_flags(&self) -> bool {
+        self.depends_on_flags
+    }
+
+    /// Whether a collector gets it, or would with the right flags.
+    pub fn may_be_collected(&self) -> bool {
+        self.collector.is_some() || self.depends_on_flags
+    }
+
+    /// Whether more than its name, which any provider might use, shows that it is for the adapter.
+    pub fn is_meant_for_adapter(&self) -> bool {
+        self.collector.is_some_and(|collector| {
+            let mut labels = self.labels().keys();
+            collector == Collector::Schedule
+                || self.annotations.is_some()
+                || labels.any(|key| key == "type" || collector.knows(key))
         })
     }
 
@@ -176,6 +164,13 @@ impl<'a> Metric<'a> {
     /// Notes a setting that is present and has no effect.
     pub(super) fn ignore(&mut self, key: &str, because: &'static str) {
         self.problems.extend(self.get(key).map(|setting| Problem::Ignored { setting, because }));
+    }
+
+    /// Whether the adapter's release has something that the metric needs. Notes it if not.
+    pub(super) fn require_behavior(&mut self, behavior: Behavior) -> bool {
+        let has = self.release.has(behavior);
+        self.lacking.extend((!has).then_some(behavior));
+        has
     }
 
     pub(super) fn require_target(

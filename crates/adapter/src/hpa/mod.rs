@@ -7,10 +7,14 @@ mod annotations;
 mod collector;
 mod crash;
 mod dispatch;
+mod lookup;
 mod metric;
 mod problem;
+mod reader;
 
 pub use annotations::{Annotations, Group, Key, PREFIX};
 pub use collector::{Collector, Extraction};
+pub use lookup::LookupFault;
 pub use metric::{Metric, Setting};
 pub use problem::Problem;
+pub use reader::Reader;

@@ -1,6 +1,9 @@
 //! What stays of any object once it is checked.
 
-use std::sync::Arc;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use scaling_manifest::{Address, Locator};
 use scaling_rules::{Exemptions, Finding, Object};
@@ -25,6 +28,8 @@ pub(super) struct Checked {
 pub(super) struct Origin {
     pub file: Arc<File>,
     address: Address,
+    /// Stands for all of it that the adapter reads.
+    pub contents: u64,
 }
 
 impl Checked {
@@ -34,9 +39,13 @@ impl Checked {
         setup: &Setup,
         position: Option<Position<'_, '_>>,
     ) -> Self {
-        let origin = position
-            .as_ref()
-            .map(|it| Box::new(Origin { file: Arc::clone(it.file), address: it.address.clone() }));
+        let origin = position.as_ref().map(|it| {
+            Box::new(Origin {
+                file: Arc::clone(it.file),
+                address: it.address.clone(),
+                contents: contents(object),
+            })
+        });
         let entries = Entry::all(setup.config.judge(object, findings), &object.id(), position);
         Self { entries: entries.into(), exemptions: setup.config.exemptions(object), origin }
     }
@@ -62,4 +71,11 @@ impl Checked {
         let file = |it: &Self| it.origin.as_ref().map(|origin| Arc::as_ptr(&origin.file));
         file(self) == file(other)
     }
+}
+
+fn contents(object: &Object) -> u64 {
+    let annotations = object.hpa().map(|_| &object.metadata.annotations);
+    let mut hasher = DefaultHasher::new();
+    (format!("{:?}", object.spec), annotations).hash(&mut hasher);
+    hasher.finish()
 }

@@ -4,7 +4,7 @@ use scaling_adapter::schedule::{Entry as ScheduleEntry, Schedule, Timing};
 use scaling_rules::{Object, across, check_promql};
 use scaling_types::Instant;
 
-use super::{Entry, checked::Checked};
+use super::{Entry, across::targets::Target, checked::Checked};
 use crate::{
     Setup,
     snapshot::{Hpa, Position, Summarize},
@@ -33,6 +33,8 @@ pub struct HpaSummary {
     pub(super) checked: Checked,
     /// `None` if it could not be read in full.
     pub(super) across: Option<across::HpaSummary>,
+    /// Present on a cluster, if the HPA uses the adapter and its target may be amiss.
+    pub(super) target: Option<Target>,
 }
 
 impl<'a> Linter<'a> {
@@ -75,12 +77,12 @@ impl Summarize for Linter<'_> {
     fn hpa(&self, hpa: Hpa, position: Option<Position<'_, '_>>) -> HpaSummary {
         let (object, context) = (&hpa.object, self.setup.context().at(self.now));
         let mut findings = object.check_in(&context);
-        findings.extend(check_promql(object));
+        findings.extend(check_promql(object, &context));
         let is_whole = object.read_error().is_none();
-        HpaSummary {
-            checked: Checked::new(object, findings, self.setup, position),
-            across: is_whole.then(|| across::HpaSummary::new(object, &context)).flatten(),
-        }
+        let across = is_whole.then(|| across::HpaSummary::new(object, &context)).flatten();
+        let uses_adapter = across.as_ref().is_some_and(|it| it.metric_types().next().is_some());
+        let target = (uses_adapter && position.is_none()).then(|| Target::of(&hpa)).flatten();
+        HpaSummary { checked: Checked::new(object, findings, self.setup, position), across, target }
     }
 }
 

@@ -41,10 +41,10 @@ pub struct Report {
 
 /// The findings in a snapshot that `linter` filled.
 pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
-    let Snapshot { schedules, hpas, coverage, answers, .. } = snapshot;
+    let Snapshot { schedules, hpas, coverage, .. } = snapshot;
     let setup = linter.setup;
     let group = Group { schedules: schedules.iter().collect(), hpas: hpas.iter().collect() };
-    let across = group.findings(&coverage, &answers, setup);
+    let across = group.findings(&coverage, setup);
 
     let of_schedules = schedules.into_iter().filter_map(|(_, it)| it.into_entries());
     let (mut objects, mut findings) = (0, Vec::new());

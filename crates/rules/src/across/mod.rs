@@ -4,12 +4,14 @@ mod schedules;
 mod store;
 mod summary;
 
+use std::collections::HashMap;
+
 use scaling_adapter::Flags;
-use scaling_types::{Kind, ObjectId, Settings};
+use scaling_types::{Kind, ObjectId, Settings, text::quote};
 
 pub use self::summary::HpaSummary;
 use self::{schedules::Schedules, store::Store};
-use crate::{Context, Finding, Object, hpa};
+use crate::{Context, FieldPath, Finding, Object, hpa, rule};
 
 /// What is known beyond a single HPA. Make one for each group of objects that run together.
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub struct Surroundings {
     pub flags: Option<Flags>,
     schedules: Schedules,
     store: Store,
+    /// The first HPA with each target.
+    scalers: HashMap<u64, Box<str>>,
 }
 
 impl Surroundings {
@@ -45,6 +49,19 @@ impl Surroundings {
         let mut findings: Vec<_> =
             uses.filter_map(|it| self.schedules.check(id, hpa, it, &self.complete_kinds)).collect();
         findings.extend(hpa.stored.iter().filter_map(|value| self.store.insert(id, value)));
+        findings.extend(self.check_target(id, hpa));
         findings
+    }
+
+    fn check_target(&mut self, id: &ObjectId, hpa: &HpaSummary) -> Option<Finding> {
+        let first = self.scalers.entry(hpa.target?).or_insert_with(|| id.name.as_str().into());
+        (**first != id.name).then(|| {
+            Finding::new(
+                &rule::SHARED_SCALE_TARGET,
+                FieldPath::of("spec.scaleTargetRef"),
+                format!("HPA {} has this target too, and while both exist the controller lets neither scale it", quote(first)),
+                "put the metrics of both into one HPA, and delete the other",
+            )
+        })
     }
 }

@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use scaling_types::{Kind, ObjectId, text::quote};
 
 use super::summary::{HpaSummary, ScheduleUse};
-use crate::{FieldPath, Finding, rule, suggest::misspelt};
+use crate::{FieldPath, Finding, Severity, rule, suggest::misspelt};
 
 /// How many names a missing schedule's is compared with.
 const MAX_CANDIDATES: usize = 200;
+/// Longer than any name that Kubernetes allows.
+const MAX_NAME_BYTES: usize = 256;
 /// How many of an HPA's metrics get that search.
 const MAX_SEARCHES: usize = 20;
+
+const NAME: &str = "object.describedObject.name";
 
 /// The largest value of each schedule.
 #[derive(Default)]
@@ -32,12 +36,17 @@ impl Schedules {
         let wanted = ObjectId::new(used.kind, id.namespace.as_deref(), &used.name);
         match self.0.get(&wanted) {
             Some(&peak) => exceeds(hpa, used, peak),
-            None => complete_kinds.contains(&used.kind).then(|| self.missing(id, used)),
+            None => self.missing(id, used, complete_kinds.contains(&used.kind)),
         }
     }
 
     /// The names of one kind in reach of `hpa` that start with `prefix`.
-    fn names(&self, kind: Kind, hpa: &ObjectId, prefix: &str) -> impl Iterator<Item = &str> {
+    fn names(
+        &self,
+        kind: Kind,
+        hpa: &ObjectId,
+        prefix: &str,
+    ) -> impl Iterator<Item = &str> + use<'_> {
         let first = ObjectId::new(kind, hpa.namespace.as_deref(), prefix);
         let ids = self.0.range(&first..).map(|(id, _)| id).take(MAX_CANDIDATES);
         ids.take_while(move |id| {
@@ -46,24 +55,58 @@ impl Schedules {
         .map(|id| id.name.as_str())
     }
 
-    fn missing(&self, hpa: &ObjectId, used: &ScheduleUse) -> Finding {
+    /// Unless all schedules are known, only a near match shows that this one is not elsewhere.
+    fn missing(&self, hpa: &ObjectId, used: &ScheduleUse, is_certain: bool) -> Option<Finding> {
         let ScheduleUse { index, kind, name, .. } = used;
-        let other_kind = Kind::SCHEDULES.into_iter().find(|&kind| {
-            self.0.contains_key(&ObjectId::new(kind, hpa.namespace.as_deref(), name))
-        });
-        let similar =
-            || (*index < MAX_SEARCHES).then(|| misspelt(name, 2, self.names(*kind, hpa, "")))?;
-        let help = other_kind
-            .map(|kind| format!("use kind: {kind}, which has a schedule of this name"))
-            .or_else(|| similar().map(|name| format!("use {name}")))
-            .unwrap_or_else(|| "create the schedule, or remove the metric".to_owned());
+        let exists =
+            |kind| self.0.contains_key(&ObjectId::new(kind, hpa.namespace.as_deref(), name));
+        let is_searched = *index < MAX_SEARCHES && self.names(*kind, hpa, "").next().is_some();
+        let (field, help) = if let Some(kind) = Kind::SCHEDULES.into_iter().find(|&it| exists(it)) {
+            (
+                "object.describedObject.kind",
+                format!("use kind: {kind}, which has a schedule of this name"),
+            )
+        } else if let Some(renamed) = is_searched.then(|| self.renamed(hpa, used)).flatten() {
+            (
+                NAME,
+                format!(
+                    "use {renamed:.MAX_NAME_BYTES$}; if kustomize adds the prefix or suffix, give it a nameReference for describedObject instead"
+                ),
+            )
+        } else if is_certain {
+            let similar =
+                is_searched.then(|| misspelt(name, 2, self.names(*kind, hpa, ""))).flatten();
+            (
+                NAME,
+                similar.map_or("create the schedule, or remove the metric".to_owned(), |name| {
+                    format!("use {name}")
+                }),
+            )
+        } else {
+            return None;
+        };
+        let (place, severity) = if is_certain {
+            (", so", Severity::Error)
+        } else {
+            (" among these objects; without it,", Severity::Warning)
+        };
         let message = format!(
-            "there is no {kind} {}, so the metric fails and the HPA cannot scale down",
+            "there is no {kind} {}{place} the metric fails and the HPA cannot scale down",
             quote(name)
         );
-        let field =
-            FieldPath::of("spec.metrics").index(*index).field("object.describedObject.name");
-        Finding::new(&rule::MISSING_SCHEDULE, field, message, help)
+        let field = FieldPath::of("spec.metrics").index(*index).field(field);
+        Some(Finding::new(&rule::MISSING_SCHEDULE, field, message, help).with_severity(severity))
+    }
+
+    /// The schedule whose name is the wanted one with a prefix or suffix that the HPA's name has too.
+    /// kustomize renames both objects, but does not know the reference.
+    fn renamed(&self, hpa: &ObjectId, used: &ScheduleUse) -> Option<&str> {
+        let mut prefixes =
+            (0..hpa.name.len().min(MAX_NAME_BYTES)).filter_map(|end| hpa.name.get(..end));
+        prefixes.find_map(|prefix| {
+            let (start, rest) = (format!("{prefix}{}", used.name), &hpa.name[prefix.len()..]);
+            self.names(used.kind, hpa, &start).find(|name| rest.ends_with(&name[start.len()..]))
+        })
     }
 }
 

@@ -8,12 +8,22 @@ use scaling_types::{
     hpa::{HpaSpec, MetricType},
 };
 
-use crate::{Context, Object, finding::fingerprint, hpa::with_metrics};
+use crate::{
+    Context, Object,
+    finding::fingerprint,
+    hpa::{is_ours, with_metrics},
+};
+
+const TYPES: [MetricType; 3] = [MetricType::Pods, MetricType::Object, MetricType::External];
 
 /// What [`Surroundings`](super::Surroundings) need of an HPA. It is valid only in this process.
 #[derive(Debug, Clone)]
 pub struct HpaSummary {
     pub(super) max_replicas: i32,
+    /// Stands for the namespace, kind and name of what it scales.
+    pub(super) target: Option<u64>,
+    /// For each of [`TYPES`], whether it needs a metric of that type from the adapter.
+    needs: [bool; TYPES.len()],
     pub(super) schedules: Box<[ScheduleUse]>,
     pub(super) stored: Box<[StoredValue]>,
 }
@@ -38,7 +48,11 @@ pub(super) struct StoredValue {
     pub place: u64,
     /// One fingerprint for each label, in order.
     pub labels: Box<[u64]>,
-    /// Stands for the settings that its collector reads.
+    /// Whether its selector may rule out values that have all its labels.
+    pub has_expressions: bool,
+    /// Stands for all the metrics of its HPA.
+    pub hpa: u64,
+    /// Stands for the settings that its collector reads, and the target whose replicas divide it.
     pub settings: u64,
 }
 
@@ -46,11 +60,29 @@ impl HpaSummary {
     /// `None` for a schedule, and for an HPA that is too large to check in full.
     pub fn new(hpa: &Object, context: &Context<'_>) -> Option<Self> {
         let namespace = hpa.metadata.namespace.as_deref();
-        with_metrics(hpa, context, |spec, metrics| Self {
-            max_replicas: spec.max_replicas,
-            schedules: metrics.iter().filter_map(|it| ScheduleUse::new(spec, it)).collect(),
-            stored: metrics.iter().filter_map(|it| StoredValue::new(namespace, it)).collect(),
+        with_metrics(hpa, context, |spec, metrics| {
+            let target = &spec.scale_target_ref;
+            let target = (!target.name.is_empty())
+                .then(|| fingerprint((namespace, &target.kind, &target.name)));
+            let ours =
+                || metrics.iter().filter(|it| it.collector.is_some() && is_ours(it, context));
+            let all =
+                fingerprint(Vec::from_iter(metrics.iter().map(|it| (it.name(), it.labels()))));
+            Self {
+                max_replicas: spec.max_replicas,
+                target,
+                needs: TYPES.map(|r#type| ours().any(|it| it.r#type == r#type)),
+                schedules: ours().filter_map(|it| ScheduleUse::new(spec, it)).collect(),
+                stored: ours()
+                    .filter_map(|it| StoredValue::new(namespace, all, target, it))
+                    .collect(),
+            }
         })
+    }
+
+    /// The types of the metrics that the HPA needs from the adapter.
+    pub fn metric_types(&self) -> impl Iterator<Item = MetricType> {
+        TYPES.into_iter().zip(self.needs).filter_map(|(r#type, needs)| needs.then_some(r#type))
     }
 }
 
@@ -63,7 +95,12 @@ impl ScheduleUse {
 }
 
 impl StoredValue {
-    fn new(namespace: Option<&str>, metric: &Metric<'_>) -> Option<Self> {
+    fn new(
+        namespace: Option<&str>,
+        hpa: u64,
+        target: Option<u64>,
+        metric: &Metric<'_>,
+    ) -> Option<Self> {
         // A schedule has one value whoever asks, and each pod has a place of its own.
         let collector =
             metric.collector.filter(|it| !matches!(it, Collector::Schedule | Collector::Pod))?;
@@ -77,6 +114,12 @@ impl StoredValue {
             .collect();
         let mut labels: Box<[u64]> = metric.labels().iter().map(fingerprint).collect();
         labels.sort_unstable();
+        let is_per_replica = if collector == Collector::Skipper {
+            metric.source.target.average_value.is_none()
+        } else {
+            metric.r#type == MetricType::Object && settings.contains_key("per-replica")
+        };
+        let selector = metric.source.metric.selector.as_ref();
         let object = &metric.source.described_object;
         Some(Self {
             index: metric.index,
@@ -89,7 +132,9 @@ impl StoredValue {
                 &object.name,
             )),
             labels,
-            settings: fingerprint(settings),
+            has_expressions: selector.is_some_and(|it| !it.match_expressions.is_empty()),
+            hpa,
+            settings: fingerprint((settings, target.filter(|_| is_per_replica))),
         })
     }
 }

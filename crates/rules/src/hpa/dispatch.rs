@@ -34,7 +34,7 @@ pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
         (_, "Ingress" | "RouteGroup") => (
             source_path(metric).field("metric.name"),
             format!(
-                "every {kind} metric goes to the skipper collector, which does not know {}",
+                "the skipper collector does not know {}, and no other gets this {kind} metric",
                 quote(metric.name())
             ),
             "name the metric requests-per-second; for a query of your own, use an External metric"

@@ -2,16 +2,13 @@
 
 use scaling_promql::{Error, ResultType};
 
-use super::promql_queries;
-use crate::{Finding, Object, rule};
+use super::queries_in;
+use crate::{Context, Finding, Object, rule};
 
-/// The findings for an HPA's PromQL queries that [`Object::check`] leaves out.
-pub fn check_promql(hpa: &Object) -> Vec<Finding> {
-    let findings =
-        promql_queries(hpa).into_iter().filter_map(|(field, query)| match scaling_promql::analyze(
-            &query,
-        )
-        .map(|analysis| analysis.result_type())
+/// The findings for an HPA's PromQL queries that [`Object::check_in`] leaves out.
+pub fn check_promql(hpa: &Object, context: &Context<'_>) -> Vec<Finding> {
+    let findings = queries_in(hpa, context).into_iter().filter_map(|(field, query)| {
+        match scaling_promql::analyze(&query).map(|it| (it.result_type(), it.yields_many_series()))
         {
             Err(Error::Invalid(cause)) => Some(Finding::new(
                 &rule::PROMQL_SYNTAX,
@@ -19,13 +16,20 @@ pub fn check_promql(hpa: &Object) -> Vec<Finding> {
                 format!("this is not standard PromQL, so Prometheus would refuse it: {cause}"),
                 "try the query on the server; if that speaks a dialect, ignore this rule",
             )),
-            Ok(result @ (ResultType::RangeVector | ResultType::String)) => Some(Finding::new(
+            Ok((result @ (ResultType::RangeVector | ResultType::String), _)) => Some(Finding::new(
                 &rule::PROMQL_RESULT_TYPE,
                 field,
                 format!("the query yields {result}, for which the adapter reports 0"),
                 "make it yield one number, as sum(rate(...)) or max(avg_over_time(...)) do",
             )),
+            Ok((_, true)) => Some(Finding::new(
+                &rule::PROMQL_MANY_SERIES,
+                field,
+                "the query yields several series, and the adapter takes whichever comes first",
+                "put sum(...), max(...) or avg(...) around it",
+            )),
             _ => None,
-        });
+        }
+    });
     findings.collect()
 }

@@ -2,35 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use scaling_adapter::hpa::{Collector, Metric};
-use scaling_types::text::quote;
+use scaling_adapter::{
+    Behavior,
+    hpa::{Collector, Metric},
+};
+use scaling_types::{hpa::TargetType, text::quote};
 
-use super::source_path;
-use crate::{Finding, rule};
+use super::{at_most_warning_unless, is_ours, source_path};
+use crate::{Context, Finding, rule};
 
-pub(super) fn check(metrics: &[Metric<'_>]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = metrics.iter().filter_map(pitfall).collect();
+pub(super) fn check(metrics: &[Metric<'_>], context: &Context<'_>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = metrics.iter().filter_map(|it| pitfall(it, context)).collect();
     // Each replaced metric is reported at the next of its name, so that renaming those mends all.
     let mut waiting = BTreeMap::new();
     for metric in metrics {
         let last = metric.replaced_by().unwrap_or(metric.index);
         let earlier = waiting.insert(last, metric);
-        findings.extend(earlier.and_then(|earlier| duplicate(earlier, metric)));
+        findings.extend(earlier.and_then(|earlier| {
+            let is_certain = is_ours(earlier, context) && is_ours(metric, context);
+            Some(at_most_warning_unless(is_certain, duplicate(earlier, metric)?))
+        }));
     }
     findings
 }
 
-fn pitfall(metric: &Metric<'_>) -> Option<Finding> {
+fn pitfall(metric: &Metric<'_>, context: &Context<'_>) -> Option<Finding> {
     let finding = match metric.collector? {
-        Collector::InfluxDb => Finding::new(
-            &rule::INFLUXDB_REPORTS_ZERO,
-            source_path(metric).field("metric"),
-            "the InfluxDB collector reports 0 whatever the query returns",
-            "check the value that your adapter serves, or use another collector",
-        ),
+        Collector::InfluxDb
+            if context.release.unwrap_or_default().has(Behavior::InfluxDbReportsZero) =>
+        {
+            Finding::new(
+                &rule::INFLUXDB_REPORTS_ZERO,
+                source_path(metric).field("metric"),
+                "the InfluxDB collector reports 0 whatever the query returns",
+                "check the value that your adapter serves, or use another collector",
+            )
+        }
         Collector::Schedule
             if metric.source.target.value.is_some()
-                && metric.source.target.average_value.is_none() =>
+                && metric.source.target.r#type == Some(TargetType::Value) =>
         {
             Finding::new(
                 &rule::SCHEDULE_VALUE_TARGET,
@@ -44,6 +54,7 @@ fn pitfall(metric: &Metric<'_>) -> Option<Finding> {
         | Collector::Prometheus
         | Collector::Skipper
         | Collector::ExternalRps
+        | Collector::InfluxDb
         | Collector::Sqs
         | Collector::Zmon
         | Collector::Nakadi
@@ -56,6 +67,15 @@ fn pitfall(metric: &Metric<'_>) -> Option<Finding> {
 fn duplicate(earlier: &Metric<'_>, later: &Metric<'_>) -> Option<Finding> {
     let (one, other) = (&earlier.source.described_object, &later.source.described_object);
     ((&one.kind, &one.name) != (&other.kind, &other.name)).then(|| {
+        // Skipper goes by the start of the name, and takes what follows a comma for the backend.
+        let name = if later.skipper_flag().is_some() && later.has_skipper_name() {
+            let (start, backend) =
+                later.name().split_at(later.name().find(',').unwrap_or(later.name().len()));
+            format!("{start}-{}{backend}", other.name)
+        } else {
+            other.name.clone()
+        };
+        let help = format!("give this metric a name of its own, such as {}", quote(&name));
         Finding::new(
             &rule::DUPLICATE_METRIC_NAME,
             source_path(later).field("metric.name"),
@@ -64,7 +84,7 @@ fn duplicate(earlier: &Metric<'_>, later: &Metric<'_>) -> Option<Finding> {
                 earlier.index,
                 quote(later.name())
             ),
-            format!("give this metric a name of its own, such as {}", quote(&other.name)),
+            help,
         )
         .about(later.name())
     })

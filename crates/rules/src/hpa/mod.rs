@@ -11,6 +11,7 @@ mod dispatch;
 mod grammar;
 mod installation;
 mod limits;
+mod lookup;
 mod metrics;
 mod problems;
 mod promql;
@@ -24,31 +25,48 @@ use scaling_types::{Metadata, Settings, hpa::HpaSpec};
 pub use self::grammar::check_promql;
 pub use self::limits::MAX_METRICS;
 pub(crate) use self::limits::too_long;
-use crate::{Context, FieldPath, Finding, Object};
+use crate::{Context, FieldPath, Finding, Object, Severity};
 
 pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec, context: &Context<'_>) -> Vec<Finding> {
     let annotations = Annotations::parse(&metadata.annotations);
     if let Some(too_large) = limits::too_large(metadata, spec, &annotations) {
-        let metrics = Metric::read_crashes(spec, &annotations);
+        let metrics = context.reader().read_crashes(spec, &annotations);
         let mut findings = crashes::check(spec, &annotations, &metrics, false);
         findings.push(too_large);
         return findings;
     }
-    let metrics = Metric::read_all(spec, &annotations);
+    let metrics = context.reader().read_all(spec, &annotations);
 
     let (mut findings, misaddressed) = addressing::check(&annotations, &metrics);
     findings.extend(crashes::check(spec, &annotations, &metrics, true));
     findings.extend(annotations::check(metadata, &annotations, &metrics));
-    findings.extend(metrics::check(&metrics));
+    findings.extend(metrics::check(&metrics, context));
     for metric in &metrics {
-        findings.extend(problems::check(metric, spec, misaddressed.contains(&metric.index)));
-        findings.extend(promql::check(metric));
-        findings.extend(installation::disabled_collector(metric, context));
+        let mut own: Vec<_> =
+            problems::check(metric, spec, misaddressed.contains(&metric.index)).collect();
+        own.extend(promql::check(metric));
+        own.extend(installation::check(metric, context));
+        // What is wrong without any collector is wrong whoever serves the metric.
+        let is_ours = metric.collector.is_none() || is_ours(metric, context);
+        // With skipper's flag, the adapter never looks at the query.
+        let is_read = !(metric.depends_on_flags() && metric.promql.is_some());
+        findings.extend(own.into_iter().map(|it| at_most_warning_unless(is_ours && is_read, it)));
+        let lost = lookup::check(metric, context).into_iter();
+        findings.extend(lost.map(|it| at_most_warning_unless(is_ours, it)));
     }
     // Metrics of one name share their annotations, and so the findings about those.
     findings.sort_by(|a, b| (&a.field, &a.message).cmp(&(&b.field, &b.message)));
     findings.dedup();
     findings
+}
+
+/// Whether the HPA can get the metric from no other provider.
+pub(crate) fn is_ours(metric: &Metric<'_>, context: &Context<'_>) -> bool {
+    metric.is_meant_for_adapter() || context.sole_provider_of.contains(&metric.r#type)
+}
+
+fn at_most_warning_unless(is_certain: bool, finding: Finding) -> Finding {
+    if is_certain { finding } else { finding.with_severity(Severity::Warning) }
 }
 
 /// Those findings of [`check`] that are about a missing flag.
@@ -62,18 +80,22 @@ pub(crate) fn disabled_collectors(object: &Object, context: &Context<'_>) -> Vec
 /// Reads the metrics of an HPA for `use_metrics`, unless it is too large to check in full.
 pub(crate) fn with_metrics<T>(
     object: &Object,
-    _context: &Context<'_>,
+    context: &Context<'_>,
     use_metrics: impl FnOnce(&HpaSpec, &[Metric<'_>]) -> T,
 ) -> Option<T> {
     let spec = object.hpa()?;
     let annotations = Annotations::parse(&object.metadata.annotations);
     let fits = limits::too_large(&object.metadata, spec, &annotations).is_none();
-    fits.then(|| use_metrics(spec, &Metric::read_all(spec, &annotations)))
+    fits.then(|| use_metrics(spec, &context.reader().read_all(spec, &annotations)))
 }
 
 /// The PromQL queries of an HPA that are whole enough for a parser, each with its field.
 pub fn promql_queries(object: &Object) -> Vec<(FieldPath, String)> {
-    let queries = with_metrics(object, &Context::new(&Settings::default()), |_, metrics| {
+    queries_in(object, &Context::new(&Settings::default()))
+}
+
+fn queries_in(object: &Object, context: &Context<'_>) -> Vec<(FieldPath, String)> {
+    let queries = with_metrics(object, context, |_, metrics| {
         let by_field: BTreeMap<_, _> = metrics
             .iter()
             .filter_map(|metric| metric.promql.map(|it| (setting_path(metric, it), it.value)))

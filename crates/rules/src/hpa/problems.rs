@@ -27,21 +27,19 @@ pub(super) fn check<'a>(
 }
 
 pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -> Option<Finding> {
-    let Some(collector) = metric.collector else {
-        let key = metric.annotations.filter(|_| matches!(problem, Problem::NoCollector))?.first;
-        return Some(dispatch::no_collector(metric, key));
-    };
     let on_setting = |rule, setting: &Setting<'_>, message: String, help: &str| {
         Finding::new(rule, setting_path(metric, *setting), message, help).about(setting.value)
     };
     let on_source = |rule, field, message: String, help: String| {
         Finding::new(rule, source_path(metric).field(field), message, help).about(metric.name())
     };
-    let add_selector = || format!("add selector: {{matchLabels: {{type: {}}}}}", collector.name());
+    let add_selector = |collector: Collector| {
+        format!("add selector: {{matchLabels: {{type: {}}}}}", collector.name())
+    };
     let object = &metric.source.described_object;
     Some(match problem {
-        Problem::NoCollector => return None,
-        Problem::Missing { key, what } => missing(metric, collector, key, what),
+        Problem::NoCollector => dispatch::no_collector(metric, metric.annotations?.first),
+        Problem::Missing { key, what } => missing(metric, metric.collector?, key, what),
         Problem::Invalid { setting, what } => {
             let message = format!("{} is not a valid {:.63}, {NEVER}", quote(setting.value), setting.key);
             on_setting(&rule::INVALID_SETTING, setting, message, &format!("use {what}"))
@@ -67,20 +65,21 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
             &rule::MISSING_AGGREGATOR,
             setting,
             "the path can match several values, and then fails without an aggregator".to_owned(),
-            &format!("add the annotation {} with avg, min, max or sum", key_for(metric, collector, "aggregator")),
+            &format!("add the annotation {} with avg, min, max or sum", key_for(metric, metric.collector?, "aggregator")),
         ),
         Problem::Ignored { setting, because } => {
             on_setting(&rule::IGNORED_SETTING, setting, format!("{} does nothing: {because}", setting.key), "remove it")
         }
         Problem::Doubtful { setting, effect, instead } => on_setting(&rule::DOUBTFUL_SETTING, setting, effect.clone(), instead),
         Problem::NoSelector => {
-            on_source(&rule::MISSING_SELECTOR, "metric", format!("the {collector} collector needs a selector, {NEVER}"), add_selector())
+            let collector = metric.collector?;
+            on_source(&rule::MISSING_SELECTOR, "metric", format!("the {collector} collector needs a selector, {NEVER}"), add_selector(collector))
         }
         Problem::PanicsWithoutSelector => on_source(
             &rule::INFLUXDB_WITHOUT_SELECTOR,
             "metric",
             "an InfluxDB metric without a selector crashes the adapter for the whole cluster".to_owned(),
-            add_selector(),
+            add_selector(Collector::InfluxDb),
         ),
         Problem::UnsatisfiableSelector(index) => Finding::new(
             &rule::UNSATISFIABLE_SELECTOR,
@@ -149,7 +148,7 @@ fn settings_fit_labels(collector: Collector) -> bool {
 }
 
 /// Keeps the segment that the metric's other annotations have, since a second one would conflict.
-fn key_for(metric: &Metric<'_>, collector: Collector, setting: &str) -> String {
+pub(super) fn key_for(metric: &Metric<'_>, collector: Collector, setting: &str) -> String {
     let sole = metric.annotations.filter(|group| group.collectors.len() == 1);
     annotation_key(metric, sole.map_or(collector.name(), |group| group.first.collector), setting)
 }

@@ -11,4 +11,5 @@ pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     json::read(metric, queries);
     metric.require("endpoint", "an absolute http or https URL");
     url::check(metric, "endpoint");
+    url::check_query(metric, "endpoint", |url| Some(url.split_once('?')?.1));
 }

@@ -2,10 +2,15 @@
 
 use scaling_jsonpath::{Aggregator, Batch, Query, QueryError};
 
-use crate::hpa::{Metric, Problem, Setting};
+use crate::{
+    Behavior,
+    hpa::{Metric, Problem, Setting},
+};
 
-/// The settings that hold a query.
-pub const QUERY_KEYS: [&str; 2] = ["json-key", "json-eval"];
+/// The settings that hold a query, in the release that reads this metric.
+pub fn query_keys(metric: &Metric<'_>) -> &'static [&'static str] {
+    if metric.release.has(Behavior::JsonEval) { &["json-key", "json-eval"] } else { &["json-key"] }
+}
 
 /// How a number is taken from a JSON document.
 #[derive(Debug, Clone)]
@@ -16,7 +21,7 @@ pub struct Extraction {
     pub aggregator: Option<Aggregator>,
 }
 
-/// Parses the query in one of the [`QUERY_KEYS`].
+/// Parses the query in one of the [`query_keys`].
 pub fn parse<'a>(setting: Setting<'a>, queries: &mut Batch<'a>) -> Result<Query, QueryError> {
     if setting.key == "json-key" {
         queries.json_key(setting.value)
@@ -28,6 +33,11 @@ pub fn parse<'a>(setting: Setting<'a>, queries: &mut Batch<'a>) -> Result<Query,
 pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     metric.check("aggregator", "avg, min, max or sum", |name| name.parse::<Aggregator>().is_ok());
     let setting = match (metric.non_empty("json-key"), metric.non_empty("json-eval")) {
+        (Some(setting), Some(_)) if !metric.release.has(Behavior::JsonEval) => {
+            metric.ignore("json-eval", "this release of the adapter reads only json-key");
+            setting
+        }
+        (None, Some(_)) if !metric.require_behavior(Behavior::JsonEval) => return,
         (Some(setting), None) | (None, Some(setting)) => setting,
         (Some(key), Some(eval)) => return metric.problems.push(Problem::Conflicting(key, eval)),
         (None, None) => {
@@ -45,6 +55,14 @@ pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
     let aggregator = metric.get("aggregator");
     if query.selects_many() && aggregator.is_none() {
         metric.problems.push(Problem::NoAggregator(setting));
+    }
+    if query.may_divide_by_zero() {
+        metric.problems.push(Problem::Doubtful {
+            setting,
+            effect: "the adapter crashes for the whole cluster whenever the right side of % is 0"
+                .to_owned(),
+            instead: "write a % b as a - floor(a / b) * b, which only fails for 0",
+        });
     }
     if let Some(effect) = query.doubt() {
         let instead = "try it on a real document with `kubectl scaling probe`";

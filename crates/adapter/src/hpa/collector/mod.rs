@@ -158,16 +158,14 @@ impl Metric<'_> {
         let prometheus = || address("prometheus-server");
         let uses_alias =
             self.r#type == MetricType::External && self.get("prometheus-server").is_none();
-        match self.collector? {
+        // A release that lacks a feature would not even start with its flag.
+        match self.collector.filter(|_| self.lacking.is_empty())? {
             Collector::Pod | Collector::Http => None,
             Collector::Prometheus => prometheus().or_else(|| {
                 item("additional-prometheus-server", "prometheus-server-alias")
                     .filter(|_| uses_alias)
             }),
-            Collector::Skipper if self.source.described_object.kind == "Ingress" => {
-                switch("skipper-ingress-metrics").or_else(prometheus)
-            }
-            Collector::Skipper => switch("skipper-routegroup-metrics").or_else(prometheus),
+            Collector::Skipper => switch(self.skipper_flag()?).or_else(prometheus),
             Collector::ExternalRps => switch("external-rps-metrics").or_else(prometheus),
             Collector::InfluxDb => address("influxdb-address"),
             Collector::Sqs => {

@@ -3,8 +3,11 @@
 use scaling_jsonpath::Batch;
 use scaling_types::GoDuration;
 
-use super::json;
-use crate::hpa::{Metric, Problem};
+use super::{json, url};
+use crate::{
+    Behavior,
+    hpa::{Metric, Problem},
+};
 
 pub(super) const KEYS: &[&str] = &[
     "json-key",
@@ -38,6 +41,12 @@ pub(super) fn read<'a>(metric: &mut Metric<'a>, queries: &mut Batch<'a>) {
             effect: "the ? is sent as %3F, so what follows it is no query string".to_owned(),
             instead: "move what follows the ? to raw-query",
         });
+    }
+    let what = "a query string on one line, such as format=json, with no line break at its end";
+    metric.check("raw-query", what, |query| !query.contains(|c: char| c.is_ascii_control()));
+    url::check_query(metric, "raw-query", |query| Some(query));
+    if metric.target_kind == "Rollout" {
+        metric.require_behavior(Behavior::RolloutTargets);
     }
     metric.require_target(&["Deployment", "StatefulSet", "Rollout"], "the pod collector");
 }

@@ -3,7 +3,10 @@
 use scaling_types::hpa::MetricType;
 
 use super::{COUNTABLE_TARGETS, url};
-use crate::hpa::{Metric, Problem};
+use crate::{
+    Behavior,
+    hpa::{Metric, Problem},
+};
 
 pub(super) const KEYS: &[&str] =
     &["query", "query-name", "prometheus-server", "prometheus-server-alias", "per-replica"];
@@ -26,6 +29,8 @@ fn read_external(metric: &mut Metric<'_>) {
     url::check(metric, "prometheus-server");
     if metric.get("prometheus-server").is_some() {
         metric.ignore("prometheus-server-alias", "prometheus-server is set too, and wins");
+    } else if metric.non_empty("prometheus-server-alias").is_some() {
+        metric.require_behavior(Behavior::PrometheusServerAlias);
     }
     metric.ignore(
         "per-replica",

@@ -1,10 +1,11 @@
 //! External metrics for the requests to some host names.
 
-use crate::hpa::Metric;
+use crate::{Behavior, hpa::Metric};
 
 pub(super) const KEYS: &[&str] = &["hostnames", "weight"];
 
 pub(super) fn read(metric: &mut Metric<'_>) {
+    metric.require_behavior(Behavior::ExternalRps);
     let is_host = |host: &str| {
         !host.is_empty()
             && host.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-'))

@@ -10,6 +10,18 @@ pub(super) fn check(metric: &mut Metric<'_>, key: &str) {
     }
 }
 
+/// Go escapes a path, but sends the query string that `query` finds in a setting as it is.
+pub(super) fn check_query(metric: &mut Metric<'_>, key: &str, query: fn(&str) -> Option<&str>) {
+    let has_space = |text| query(text).is_some_and(|query| query.contains(' '));
+    if let Some(setting) = metric.get(key).filter(|setting| has_space(setting.value)) {
+        metric.problems.push(Problem::Doubtful {
+            setting,
+            effect: "a space in the query string is sent as it is, which servers refuse".to_owned(),
+            instead: "write it as %20",
+        });
+    }
+}
+
 fn fetchable(url: &str) -> Result<(), &'static str> {
     let (url, fragment) = url.split_once('#').unwrap_or((url, ""));
     if url.contains(|c: char| c.is_ascii_control()) {
