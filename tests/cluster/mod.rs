@@ -3,7 +3,7 @@
 mod adapter;
 mod forecast;
 mod hpa_controller;
-mod lint;
+pub mod lint;
 mod replies;
 mod status;
 mod watch;

@@ -3,7 +3,10 @@
 use scaling_tests::repository;
 use serde_json::{Value, json};
 
-use crate::support::{assert_has, hpa, plugin, rules, schedule, unguarded};
+use crate::{
+    cluster::lint::audited::{audited, await_statuses, namespace_with},
+    support::{assert_has, hpa, plugin, rules, schedule},
+};
 
 /// Spells out a line that ends in a comment such as `# 501 times`.
 fn repeated(example: &str) -> String {
@@ -21,7 +24,12 @@ fn completed(document: &str, namespace: &str) -> String {
     let mut object = if document.contains("schedules:") {
         schedule(namespace, "example", json!({}))
     } else {
-        hpa(namespace, "example", json!([]))
+        let mut hpa = hpa(namespace, "example", json!([]));
+        // Each HPA that has a name has a target of its own.
+        if let Some(name) = fields.get("metadata").and_then(|it| it["name"].as_str()) {
+            hpa["spec"]["scaleTargetRef"]["name"] = json!(name.to_lowercase());
+        }
+        hpa
     };
     for (name, value) in fields {
         match (&mut object[name], value) {
@@ -33,17 +41,20 @@ fn completed(document: &str, namespace: &str) -> String {
 }
 
 fn findings(example: &str, needs_cluster: bool) -> Vec<String> {
-    let namespace = if needs_cluster { unguarded().namespace() } else { "default".to_owned() };
+    let namespace =
+        if needs_cluster { namespace_with(&[("web", 1)]) } else { "default".to_owned() };
     // Without the leading marker, kubectl 1.32 takes the whole stream for JSON.
     let manifests: String = repeated(example)
         .split("---\n")
         .map(|document| format!("---\n{}\n", completed(document, &namespace)))
         .collect();
     if !needs_cluster {
-        return rules(&plugin("lint -f - -o json").stdin(manifests).output());
+        let flags = example.lines().find_map(|line| line.strip_prefix("# With ")).unwrap_or("");
+        return rules(&plugin("lint -f - -o json").words(flags).stdin(manifests).output());
     }
-    unguarded().apply(manifests);
-    rules(&unguarded().scaling(&format!("lint -o json -n {namespace}")).output())
+    audited().apply(manifests);
+    await_statuses(&namespace);
+    rules(&audited().scaling(&format!("lint -o json -n {namespace}")).output())
 }
 
 #[test]
@@ -51,6 +62,7 @@ fn every_example_shows_what_it_claims() {
     let listed = plugin("explain -o json").success().json();
     let listed = listed["rules"].as_array().unwrap();
     assert_eq!(listed.len(), repository("crates/rules/docs").read_dir().unwrap().count());
+    let mut wrong = Vec::new();
     for rule in listed {
         let id = rule["id"].as_str().unwrap();
         let examples: Vec<&str> = rule["doc"]
@@ -61,15 +73,20 @@ fn every_example_shows_what_it_claims() {
             .map(|it| it.split("```").next().unwrap())
             .collect();
         let [bad, good] = examples[..] else { panic!("{id} needs a bad and a good example") };
+        // Its examples are updates, which `lint` never sees.
+        if id == "open-window-cut" {
+            continue;
+        }
         let [bad, mut good] = [bad, good]
             .map(|example| findings(example, rule["checkedBy"] == json!(["lint on a cluster"])));
-        // No InfluxDB metric is free of this one.
-        good.retain(|other| other != "influxdb-reports-zero" || other == id);
-        assert!(
-            bad.iter().any(|found| found == id) && good.is_empty(),
-            "{id}: bad {bad:?}, good {good:?}"
-        );
+        // No InfluxDB metric is free of the first, and no External one on that cluster of the second.
+        let unavoidable = ["influxdb-reports-zero", "metrics-api-unavailable"];
+        good.retain(|other| !unavoidable.contains(&other.as_str()) || other == id);
+        if !(bad.iter().any(|found| found == id) && good.is_empty()) {
+            wrong.push(format!("{id}: bad {bad:?}, good {good:?}"));
+        }
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

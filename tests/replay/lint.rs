@@ -1,6 +1,6 @@
 //! `lint` against what became of each case.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -38,9 +38,9 @@ const SERVED_BUT_HARMFUL: [(&str, &str); 3] = [
 const CRASHES_BY_DOCUMENT: &str = "alone/remainder-by-zero-field";
 
 pub fn compare() -> Vec<Comparison> {
-    let mut linter = Linter::default();
     let mut comparisons = Vec::new();
     for release in RELEASES {
+        let linter = Linter(release);
         // `lint` does not know the adapter's flags, so it answers for all runs of a case at once.
         let mut cases = BTreeMap::<String, Vec<Value>>::new();
         for run in recordings(release, "verdicts") {
@@ -50,7 +50,7 @@ pub fn compare() -> Vec<Comparison> {
         cases.retain(|id, _| !id.starts_with("p-sv-"));
         for (id, runs) in cases {
             let findings = linter.findings(items(&runs[0]["objects"]));
-            let (promise, agrees) = judge(&id, &runs, &findings, &mut linter);
+            let (promise, agrees) = judge(&id, &runs, &findings, linter);
             let said = findings.iter().map(|it| format!("{} {}", it["severity"], it["rule"]));
             let detail = format!("lint: {}", said.collect::<Vec<_>>().join(", "));
             comparisons.push(Comparison { promise, release, id, agrees, detail });
@@ -59,12 +59,7 @@ pub fn compare() -> Vec<Comparison> {
     comparisons
 }
 
-fn judge(
-    id: &str,
-    runs: &[Value],
-    findings: &[Value],
-    linter: &mut Linter,
-) -> (&'static str, bool) {
+fn judge(id: &str, runs: &[Value], findings: &[Value], linter: Linter) -> (&'static str, bool) {
     let errors = || findings.iter().filter(|it| is_error(it)).map(|it| text(&it["rule"]));
     let refused = items(&runs[0]["refused"]).len();
     if runs.iter().any(|run| run["crash"].is_string()) && id != CRASHES_BY_DOCUMENT {
@@ -115,13 +110,13 @@ fn ignoring<'a>(objects: &[Value], rules: impl Iterator<Item = &'a str>) -> Vec<
     objects
 }
 
-/// Runs `lint` once for each input, which most releases share.
-#[derive(Default)]
-struct Linter(HashMap<Vec<Value>, Vec<Value>>);
+/// `lint` for one release.
+#[derive(Clone, Copy)]
+struct Linter(&'static str);
 
 impl Linter {
-    fn findings(&mut self, objects: &[Value]) -> Vec<Value> {
-        let lint = || items(&offline("lint -o json", objects).output().json()["findings"]).to_vec();
-        self.0.entry(objects.to_vec()).or_insert_with(lint).clone()
+    fn findings(self, objects: &[Value]) -> Vec<Value> {
+        let lint = offline(&format!("lint -o json --adapter-version {}", self.0), objects);
+        items(&lint.output().json()["findings"]).to_vec()
     }
 }

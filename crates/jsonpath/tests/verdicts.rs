@@ -81,11 +81,25 @@ fn slips_that_become_keys_are_doubted() {
 
 #[test]
 fn only_fanning_paths_select_many() {
-    for text in ["$.a[*]", "$.a[0,1]", "$.a[1:]", "$..a"] {
+    for text in ["$.a[*]", "$.a[0,1]", "$.a[1:]", "$..a", "$.a[:2]", "$.a[-2:]", "$.a[:-1]"] {
         assert!(Query::json_eval(text).unwrap().selects_many(), "{text}");
     }
-    for text in ["$.a[0]", "$.a[?(@.b[*])].c", "sum($.a[*])"] {
+    for text in ["$.a[0]", "$.a[?(@.b[*])].c", "sum($.a[*])", "$.a[:1].b", "$.a[2:3]", "$.a[-1:]"] {
         assert!(!Query::json_eval(text).unwrap().selects_many(), "{text}");
+    }
+}
+
+#[test]
+fn a_remainder_by_a_part_of_the_document_may_divide_by_zero() {
+    for (text, may) in [
+        ("$.a % $.b", true),
+        ("1 + $.a % (2 * $.b)", true),
+        ("$.a[?(@.b % @.c == 0)].d", true),
+        ("$.a % 10", false),
+        ("$.a % ($.b + 1)", false),
+        ("$.a / $.b", false),
+    ] {
+        assert_eq!(Query::json_eval(text).unwrap().may_divide_by_zero(), may, "{text}");
     }
 }
 

@@ -5,16 +5,7 @@ mod support;
 use scaling_rules::{Object, Severity};
 use scaling_types::Kind;
 use serde_json::{Value, json};
-use support::{findings, hpa, ids, vectors, worst};
-
-fn external(name: &str, labels: Value) -> Value {
-    let metric = json!({"name": name, "selector": {"matchLabels": labels}});
-    json!({"type": "External", "external": {"metric": metric, "target": {"type": "Value", "value": 1}}})
-}
-
-fn pods(name: &str) -> Value {
-    json!({"type": "Pods", "pods": {"metric": {"name": name}, "target": {"type": "AverageValue", "averageValue": 1}}})
-}
+use support::{external, findings, hpa, ids, pods, vectors, worst};
 
 #[test]
 fn the_fix_names_the_annotation_or_label() {

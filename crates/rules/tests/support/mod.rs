@@ -32,3 +32,25 @@ pub fn ids(findings: &[Finding]) -> Vec<&'static str> {
 pub fn worst(findings: &[Finding]) -> Option<Severity> {
     findings.iter().map(|finding| finding.severity).min()
 }
+
+/// Each finding's severity and rule.
+pub fn verdicts(findings: &[Finding]) -> Vec<String> {
+    findings.iter().map(|it| format!("{} {}", it.severity, it.rule.id)).collect()
+}
+
+pub fn external(name: &str, labels: Value) -> Value {
+    let metric = json!({"name": name, "selector": {"matchLabels": labels}});
+    json!({"type": "External", "external": {"metric": metric, "target": {"type": "Value", "value": 1}}})
+}
+
+pub fn pods(name: &str) -> Value {
+    json!({"type": "Pods", "pods": {"metric": {"name": name}, "target": {"type": "AverageValue", "averageValue": 1}}})
+}
+
+pub fn ingress(name: &str, ingress: &str) -> Value {
+    json!({"type": "Object", "object": {
+        "describedObject": {"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "name": ingress},
+        "metric": {"name": name},
+        "target": {"type": "AverageValue", "averageValue": 1},
+    }})
+}
