@@ -4,7 +4,7 @@ mod support;
 
 use scaling_rules::{Object, Severity};
 use scaling_types::Kind;
-use serde_json::{Value, json};
+use serde_json::json;
 use support::{external, findings, hpa, ids, pods, vectors, worst};
 
 #[test]
