@@ -78,7 +78,7 @@ fn however_a_file_is_saved_the_result_is_the_same() {
 fn a_folder_is_read_as_kubectl_reads_it() {
     let folder = Scratch::default();
     let bad = schedule("a", "bad", crashing()).to_string();
-    folder.write("a.yaml", "a: [\n");
+    folder.write("a.yaml", "kind: ScalingSchedule\na: [\n");
     for name in ["b.json", "c.yml", "notes.txt", "deeper/d.yaml"] {
         folder.write(name, &bad);
     }

@@ -35,7 +35,7 @@ pub(crate) fn parse_all(
 }
 
 /// Cuts at each `---` that starts a line, as kubectl does, whatever the YAML around it.
-fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_marker = |&at: &usize| {
         text[at + 3..].chars().next().is_none_or(|c| c.is_ascii_whitespace() || c == '#')
     };
@@ -71,7 +71,8 @@ fn leading_json(source: &str) -> Option<(usize, Document<'_>)> {
 fn from_yaml<'a>(source: &str, parser: &mut yaml::Parser) -> Result<Document<'a>, SyntaxError> {
     let may_be_list = source.starts_with("items:") || source.contains("\nitems:");
     match may_be_list.then(|| List::from_yaml(source, parser)).flatten() {
-        Some(list) => list.map(Document::List),
-        None => parser.parse(source).map(Document::Whole),
+        Some(Ok(list)) => Ok(Document::List(list)),
+        Some(Err(error)) if !yaml::is_tight_comment(source, &error) => Err(error),
+        _ => parser.parse(source).map(Document::Whole),
     }
 }

@@ -3,20 +3,30 @@
 mod autoscaling_v1;
 mod document;
 mod excerpt;
+mod glance;
+mod identity;
+mod incomplete;
 mod list;
 mod locate;
 mod objects;
+mod origin;
 mod outline;
+mod reader;
 mod selector;
+mod stack_set;
 mod template;
+mod value;
 mod yaml;
 
 use std::{collections::BTreeMap, ops::Range};
 
-use scaling_rules::{Finding, Object};
+use scaling_rules::{FieldPath, Finding, Object, Segment};
 
 pub use excerpt::Excerpt;
-pub use locate::{Locator, Place};
+pub use incomplete::{Incomplete, Reason};
+pub use locate::{Locator, Place, Span};
+pub use origin::{Kustomization, Origin, Repository, Tracer};
+pub use reader::{Input, Item, read_items};
 pub use selector::LabelSelector;
 
 // The names of release 0.1.0.
@@ -65,6 +75,10 @@ pub struct Address {
     /// The text of its item in the outermost List.
     item_text: Option<list::ItemText>,
     is_autoscaling_v1: bool,
+    /// If it is the HPA of a StackSet, where each of its metrics is from.
+    stack_set: Box<[stack_set::Metric]>,
+    /// Whether its document parses only once its placeholders are masked.
+    is_masked: bool,
 }
 
 /// Why a document, or an object in it, is not checked.
@@ -88,43 +102,41 @@ pub enum UnreadableAt {
 /// Hands over each schedule and HPA in `text`, or the reason why one cannot be read, in their order.
 ///
 /// It reads YAML documents, a stream of JSON objects, or Lists of either, and skips other kinds.
-pub fn read(text: &str, visit: impl FnMut(Result<Manifest, Unreadable>)) {
-    read_with_others(text, visit, drop);
+pub fn read(text: &str, mut visit: impl FnMut(Result<Manifest, Unreadable>)) {
+    read_items(text, Input::Named, |item| match item {
+        Item::Manifest(manifest) => visit(Ok(manifest)),
+        Item::Unreadable(unreadable) => visit(Err(unreadable)),
+        Item::Incomplete(incomplete) => visit(Err(incomplete.unreadable)),
+        Item::Other(_) => {}
+    });
 }
 
-/// As [`read`], and also hands each object of another kind to `other`.
-pub fn read_with_others(
-    text: &str,
-    mut visit: impl FnMut(Result<Manifest, Unreadable>),
-    mut other: impl FnMut(OtherObject),
-) {
-    for (range, parsed) in document::parse_all(text) {
-        let address = Address { document: range.clone(), ..Address::default() };
-        let source = &text[range.clone()];
-        let unreadable_at =
-            |offset, finding| Unreadable { finding, at: UnreadableAt::Byte(range.start + offset) };
-        match parsed {
-            Ok(document) => match template::find_in_values(source) {
-                None => objects::pick_all(document, address, &mut visit, &mut other),
-                // Template actions only matter in a document that holds an object of ours.
-                Some(offset) => {
-                    let (mut is_ours, mut unreadable) = (false, Vec::new());
-                    let mut sort = |found: Result<Manifest, Unreadable>| {
-                        is_ours |= found.is_ok();
-                        unreadable.extend(found.err());
-                    };
-                    objects::pick_all(document, address, &mut sort, &mut other);
-                    if is_ours {
-                        unreadable = vec![unreadable_at(offset, template::finding())];
-                    }
-                    unreadable.into_iter().map(Err).for_each(&mut visit);
-                }
-            },
-            Err((offset, finding)) => visit(Err(match template::find_in_broken(source, offset) {
-                Some(offset) => unreadable_at(offset, template::finding()),
-                None => unreadable_at(offset, finding),
-            })),
+impl Address {
+    /// A byte of the file that is within the object's document.
+    pub fn offset(&self) -> usize {
+        self.document.start
+    }
+
+    /// The field of the written object that a field of the checked one comes from.
+    fn as_written(&self, field: &FieldPath) -> FieldPath {
+        let is_under = |parent| {
+            self.is_autoscaling_v1 && field.segments().starts_with(FieldPath::of(parent).segments())
+        };
+        if !self.stack_set.is_empty() {
+            stack_set::as_written(field, &self.stack_set)
+        } else if is_under("spec.metrics") {
+            FieldPath::annotation(autoscaling_v1::METRICS)
+        } else if is_under("spec.behavior") {
+            FieldPath::annotation(autoscaling_v1::BEHAVIOR)
+        } else {
+            field.clone()
         }
+    }
+
+    /// The way from the top of the document, through each List, to `path` in the object.
+    fn path_in_document(&self, path: &[Segment]) -> Vec<Segment> {
+        let step = |&index| [Segment::Field("items".into()), Segment::Index(index)];
+        self.items.iter().flat_map(step).chain(path.iter().cloned()).collect()
     }
 }
 

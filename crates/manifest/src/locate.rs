@@ -5,7 +5,7 @@ use std::ops::Range;
 use scaling_rules::{FieldPath, Segment};
 
 use crate::{
-    Address, Excerpt, Unreadable, UnreadableAt, autoscaling_v1, list::ItemText, outline::Node,
+    Address, Excerpt, Unreadable, UnreadableAt, list::ItemText, outline::Node, template,
     yaml::Parser,
 };
 
@@ -21,6 +21,16 @@ pub struct Place {
     pub column: usize,
     /// What stands there.
     pub excerpt: Option<Excerpt>,
+}
+
+/// The bytes that spell out one field, in the text that was read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Span {
+    /// Its key, unless it is an item of a list.
+    pub key: Option<Range<usize>>,
+    /// Its value with any quotes, if that is a scalar on one line.
+    pub value: Option<Range<usize>>,
 }
 
 /// Looks up places in one file, most quickly if asked about one document after another.
@@ -59,28 +69,47 @@ impl<'a> Locator<'a> {
 
     /// The place of a field or, if it is absent, of the nearest field around it.
     pub fn field(&mut self, address: &Address, field: &FieldPath) -> Place {
-        let in_lists = address
-            .items
-            .iter()
-            .flat_map(|&index| [Segment::Field("items".into()), Segment::Index(index)]);
-        let mut path: Vec<Segment> =
-            in_lists.chain(as_written(address, field).segments().iter().cloned()).collect();
-        let (start, found) = match self.item(address) {
-            Some((start, item)) => {
-                path.splice(..2, [Segment::Index(0)]);
-                (start, item.find(&path))
-            }
-            None => (address.document.start, self.document(address).find(&path)),
-        };
+        let (start, node, path) = self.outline(address, &address.as_written(field));
+        let found = node.find(&path);
         let Some((key, value_end)) = found else { return self.place(start, None) };
         let key = start + key.start..start + key.end;
         self.place(key.start, Excerpt::new(self.text, key, start + value_end))
     }
 
-    /// The object's item alone, which spares a List's tree, and the byte that its positions count from.
+    /// The bytes of that very field, if the text spells it out.
+    ///
+    /// It does not for a field that is absent, that an alias or a merge key brings, that is made
+    /// from another, as for a StackSet, or that is in a template.
+    pub fn span(&mut self, address: &Address, field: &FieldPath) -> Option<Span> {
+        if address.is_masked || address.as_written(field) != *field {
+            return None;
+        }
+        let text = self.text;
+        let (start, node, path) = self.outline(address, field);
+        let Span { key, value } = node.span(&path)?;
+        let in_file = |bytes: Range<usize>| start + bytes.start..start + bytes.end;
+        let is_one_line = |bytes: &Range<usize>| {
+            text.get(bytes.clone()).is_some_and(|it| !it.is_empty() && !it.contains('\n'))
+        };
+        Some(Span { key: key.map(in_file), value: value.map(in_file).filter(is_one_line) })
+    }
+
+    /// The outline that holds a field, the byte that its positions count from, and the field's path in it.
+    fn outline(&mut self, address: &Address, field: &FieldPath) -> (usize, &Node, Vec<Segment>) {
+        let mut path = address.path_in_document(field.segments());
+        match self.item(address) {
+            Some(start) => {
+                path.splice(..2, [Segment::Index(0)]);
+                (start, &self.item.get_or_insert_default().1, path)
+            }
+            None => (address.document.start, self.document(address), path),
+        }
+    }
+
+    /// Parses the object's item alone, which spares a List's tree. Returns the byte that its positions count from.
     ///
     /// An item with an alias to another cannot be parsed alone.
-    fn item(&mut self, address: &Address) -> Option<(usize, &Node)> {
+    fn item(&mut self, address: &Address) -> Option<usize> {
         let item_text = address.item_text.as_ref()?;
         if self.document.as_ref().is_some_and(|(bytes, _)| *bytes == address.document) {
             return None;
@@ -97,14 +126,18 @@ impl<'a> Locator<'a> {
             self.item = Some((bytes.clone(), node));
         }
         let bracket = usize::from(matches!(item_text, ItemText::Json(_)));
-        self.item.as_ref().map(|(_, node)| (bytes.start - bracket, node))
+        Some(bytes.start - bracket)
     }
 
     fn document(&mut self, address: &Address) -> &Node {
         let bytes = address.document.clone();
         let source = self.text.get(bytes.clone()).unwrap_or_default();
         self.document.take_if(|(parsed, _)| *parsed != bytes);
-        let parse = || (bytes, Parser::for_file(source).parse(source).unwrap_or_default());
+        let parse = || {
+            let masked = address.is_masked.then(|| template::mask(source));
+            let source = masked.as_deref().unwrap_or(source);
+            (bytes, Parser::for_file(source).parse(source).unwrap_or_default())
+        };
         &self.document.get_or_insert_with(parse).1
     }
 
@@ -129,18 +162,5 @@ impl<'a> Locator<'a> {
         let step = |(line, column), c| if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
         let (line, column) = self.text[from..to].chars().fold((line, column), step);
         (to, line, column)
-    }
-}
-
-fn as_written(address: &Address, field: &FieldPath) -> FieldPath {
-    let is_under = |parent| {
-        address.is_autoscaling_v1 && field.segments().starts_with(FieldPath::of(parent).segments())
-    };
-    if is_under("spec.metrics") {
-        FieldPath::annotation(autoscaling_v1::METRICS)
-    } else if is_under("spec.behavior") {
-        FieldPath::annotation(autoscaling_v1::BEHAVIOR)
-    } else {
-        field.clone()
     }
 }

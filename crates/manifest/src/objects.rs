@@ -1,49 +1,144 @@
 //! Picks our objects out of a document.
 
-use scaling_rules::{FieldPath, Finding, Object, misspelt, rule};
-use scaling_types::{Kind, api_group, text::quote};
+use scaling_rules::{FieldPath, Finding, Object};
+use scaling_types::{Kind, api_group};
 use serde_json::Value;
 
 use crate::{
-    Address, Manifest, OtherObject, Unreadable, UnreadableAt, autoscaling_v1,
+    Address, Incomplete, Input, Item, Manifest, OtherObject, Reason, Unreadable, UnreadableAt,
+    autoscaling_v1,
     document::Document,
-    list::{Item, List},
+    identity, incomplete,
+    list::{self, List},
+    stack_set,
     yaml::Parser,
 };
 
 /// The `apiVersion` and `kind` that a list's items may leave out.
 type Implied<'a> = Option<(&'a str, &'a str)>;
 
-/// Takes each object that is found.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(Result<Manifest, Unreadable>);
+/// Hands over the objects of one document.
+pub(crate) struct Picker<'a> {
+    pub input: Input,
+    /// The byte of the file at which the document's content starts.
+    pub start: usize,
+    /// Set if the whole document is unrendered, with the byte that shows it.
+    pub unrendered: Option<(Reason, usize)>,
+    pub has_placeholders: bool,
+    pub visit: &'a mut dyn FnMut(Item),
+}
 
-/// Takes each object of another kind.
-pub(crate) type VisitOther<'a> = &'a mut dyn FnMut(OtherObject);
-
-pub(crate) fn pick_all(
-    document: Document<'_>,
-    address: Address,
-    visit: Visit<'_>,
-    other: VisitOther<'_>,
-) {
-    let List { fields, items } = match document {
-        Document::Whole(value) => return pick(value, address, None, visit, other),
-        Document::List(list) => list,
-    };
-    let text = |field: &str| fields.get(field).and_then(Value::as_str).unwrap_or_default();
-    let implied = implied_by(text("apiVersion"), text("kind"));
-    for (index, Item { json, text }) in items.into_iter().flatten().enumerate() {
-        let address = Address { items: vec![index], item_text: text, ..address.clone() };
-        // As for a whole document, YAML may read what JSON does not, such as a number too large.
-        let value = serde_json::from_str(&json).or_else(|_| Parser::for_file(&json).parse(&json));
-        match value {
-            Ok(value) => pick(value, address, implied, visit, other),
-            Err((offset, finding)) => {
-                let at = address.document.start
-                    + address.item_text.map_or(0, |it| it.bytes().start + offset);
-                visit(Err(Unreadable { finding, at: UnreadableAt::Byte(at) }));
+impl Picker<'_> {
+    pub fn document(&mut self, document: Document<'_>, address: Address) {
+        let List { fields, items } = match document {
+            Document::Whole(value) => return self.pick(value, address, None),
+            Document::List(list) => list,
+        };
+        let text = |field: &str| fields.get(field).and_then(Value::as_str).unwrap_or_default();
+        let implied = implied_by(text("apiVersion"), text("kind"));
+        for (index, list::Item { json, text }) in items.into_iter().flatten().enumerate() {
+            let address = Address { items: vec![index], item_text: text, ..address.clone() };
+            // As for a whole document, YAML may read what JSON does not, such as a number too large.
+            let value =
+                serde_json::from_str(&json).or_else(|_| Parser::for_file(&json).parse(&json));
+            match value {
+                Ok(value) => self.pick(value, address, implied),
+                Err((offset, finding)) => self.unreadable(&address, offset, finding),
             }
         }
+    }
+
+    fn pick(&mut self, mut value: Value, mut address: Address, implied: Implied<'_>) {
+        let text = |field: &str| value.get(field).and_then(Value::as_str);
+        let api_version = text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default();
+        let name = text("kind").or(implied.map(|it| it.1)).unwrap_or_default();
+        let (api_version, name) = (api_version.to_owned(), name.to_owned());
+        if name.is_empty() || !value.is_object() {
+            let must_be_object = self.input == Input::Stream && !value.is_null();
+            let finding = identity::without_kind(&value);
+            if let Some(finding) = finding.or_else(|| must_be_object.then(identity::not_an_object))
+                && (must_be_object || self.unrendered.is_none())
+            {
+                self.unreadable(&address, 0, finding);
+            }
+        } else if let implied @ Some(_) = implied_by(&api_version, &name) {
+            let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
+            for (index, item) in items.into_iter().flatten().enumerate() {
+                let mut address = address.clone();
+                address.items.push(index);
+                self.pick(item, address, implied);
+            }
+        } else if let Some(kind) = identity::our_kind(&api_version, &name)
+            .or_else(|| identity::kind_by_shape(&api_version, &value))
+        {
+            let objection = identity::slip(kind, &api_version, &name)
+                .or_else(|| upgrade(kind, &api_version, &mut value, &mut address));
+            self.ours(kind, value, address, objection);
+        } else if name == stack_set::KIND
+            && api_group(&api_version) == "zalando.org"
+            && let Some((hpa, metrics)) = stack_set::hpa(&value)
+        {
+            let objection = stack_set::wrong_type(&value, &metrics);
+            address.stack_set = metrics.into();
+            self.ours(Kind::HorizontalPodAutoscaler, hpa, address, objection);
+        } else {
+            (self.visit)(Item::Other(OtherObject { api_version, kind: name, value }));
+        }
+    }
+
+    fn ours(&mut self, kind: Kind, value: Value, address: Address, objection: Option<Finding>) {
+        let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
+        let labels = labels.filter_map(|(key, it)| Some((key.clone(), it.as_str()?.to_owned())));
+        let is_patch = matches!(self.input, Input::Patch { .. }) || value.get("$patch").is_some();
+        let may_be_incomplete = is_patch || self.has_placeholders || self.unrendered.is_some();
+        let (labels, written) = (labels.collect(), may_be_incomplete.then(|| value.clone()));
+        let manifest = Manifest { object: Object::manifest(kind, value), labels, address };
+
+        let incomplete =
+            written.as_ref().and_then(|it| self.incomplete(&manifest, it, is_patch, &objection));
+        (self.visit)(match (incomplete.zip(written), objection) {
+            (Some((incomplete, value)), None) => {
+                Item::Incomplete(incomplete.knowing(manifest, value))
+            }
+            (Some((incomplete, _)), Some(_)) => Item::Incomplete(incomplete),
+            (None, None) => Item::Manifest(manifest),
+            (None, Some(finding)) => {
+                Item::Unreadable(Unreadable { finding, at: UnreadableAt::Object(manifest.into()) })
+            }
+        });
+    }
+
+    fn incomplete(
+        &self,
+        manifest: &Manifest,
+        value: &Value,
+        is_patch: bool,
+        objection: &Option<Finding>,
+    ) -> Option<Incomplete> {
+        let (reason, field) = match (self.unrendered, objection) {
+            (Some((reason, at)), _) => {
+                let reason =
+                    if is_patch && reason == Reason::Variable { Reason::Patch } else { reason };
+                return Some(Incomplete::new(reason, UnreadableAt::Byte(at), FieldPath::default()));
+            }
+            _ if is_patch => (Reason::Patch, FieldPath::of("kind")),
+            (None, Some(finding)) => {
+                let field =
+                    incomplete::is_about_placeholder(finding, value).then_some(&finding.field);
+                (Reason::Variable, field?.clone())
+            }
+            (None, None) => {
+                (Reason::Variable, incomplete::first_unrendered(&manifest.object, value)?)
+            }
+        };
+        Some(Incomplete::new(reason, UnreadableAt::Object(manifest.clone().into()), field))
+    }
+
+    /// `offset` counts from the start of an item that has a text of its own.
+    fn unreadable(&mut self, address: &Address, offset: usize, finding: Finding) {
+        let in_item = |item: &list::ItemText| address.document.start + item.bytes().start + offset;
+        let at = UnreadableAt::Byte(address.item_text.as_ref().map_or(self.start, in_item));
+        (self.visit)(Item::Unreadable(Unreadable { finding, at }));
     }
 }
 
@@ -54,84 +149,18 @@ fn implied_by<'a>(api_version: &'a str, kind: &'a str) -> Implied<'a> {
     Some((cut(api_version), cut(kind.strip_suffix("List")?)))
 }
 
-fn pick(
-    mut value: Value,
-    mut address: Address,
-    implied: Implied<'_>,
-    visit: Visit<'_>,
-    other: VisitOther<'_>,
-) {
-    let text = |field: &str| value.get(field).and_then(Value::as_str);
-    let api_version = text("apiVersion").or(implied.map(|it| it.0)).unwrap_or_default().to_owned();
-    let Some(name) = text("kind").or(implied.map(|it| it.1)).map(str::to_owned) else { return };
-
-    if let implied @ Some(_) = implied_by(&api_version, &name) {
-        let items = value.get_mut("items").and_then(Value::as_array_mut).map(std::mem::take);
-        for (index, item) in items.into_iter().flatten().enumerate() {
-            let mut address = address.clone();
-            address.items.push(index);
-            pick(item, address, implied, visit, other);
-        }
-        return;
-    }
-    let Some(kind) = value.is_object().then(|| our_kind(&api_version, &name)).flatten() else {
-        return other(OtherObject { api_version, kind: name, value });
-    };
-    let labels = value["metadata"]["labels"].as_object().into_iter().flatten();
-    let labels =
-        labels.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect();
-    let objection = match api_version.as_str() {
-        _ if name != kind.name() => Some(misspelt_kind(kind, &name)),
+/// Brings an object to the version that the rules read, or says why it cannot.
+fn upgrade(kind: Kind, version: &str, value: &mut Value, address: &mut Address) -> Option<Finding> {
+    match version {
         "zalando.org/v1" | "autoscaling/v2" => None,
         "autoscaling/v2beta1" | "autoscaling/v2beta2" => {
-            autoscaling_v1::upgrade_beta(&api_version, &mut value);
+            autoscaling_v1::upgrade_beta(version, value);
             None
         }
         "autoscaling/v1" => {
             address.is_autoscaling_v1 = true;
-            autoscaling_v1::upgrade(&mut value).err()
+            autoscaling_v1::upgrade(value).err()
         }
-        other => Some(unchecked_version(kind, other)),
-    };
-    let manifest = Manifest { object: Object::manifest(kind, value), labels, address };
-    visit(match objection {
-        None => Ok(manifest),
-        Some(finding) => Err(Unreadable { finding, at: UnreadableAt::Object(Box::new(manifest)) }),
-    });
-}
-
-/// Also despite a slip that no other product explains, as the object would else pass unchecked.
-fn our_kind(api_version: &str, name: &str) -> Option<Kind> {
-    let in_group = |kind: &Kind| {
-        api_version.is_empty() || [api_group(api_version), api_version].contains(&kind.group())
-    };
-    let kinds = || Kind::ALL.into_iter().filter(in_group);
-    let meant = misspelt(name, 2, kinds().map(Kind::name))?;
-    kinds().find(|kind| kind.name() == meant)
-}
-
-fn misspelt_kind(kind: Kind, name: &str) -> Finding {
-    let message = format!("there is no kind {}, so kubectl refuses the object", quote(name));
-    Finding::new(&rule::SCHEMA_VIOLATION, FieldPath::of("kind"), message, format!("use {kind}"))
-}
-
-fn unchecked_version(kind: Kind, api_version: &str) -> Finding {
-    let (field, help) = (
-        FieldPath::of("apiVersion"),
-        format!("write it for apiVersion: {}/{}", kind.group(), kind.version()),
-    );
-    if api_version.contains('/') {
-        let message = format!(
-            "no API server serves this {kind} in {}, so it is not checked",
-            quote(api_version)
-        );
-        Finding::new(&rule::UNSUPPORTED_VERSION, field, message, help)
-    } else {
-        Finding::new(
-            &rule::SYNTAX_ERROR,
-            field,
-            format!("this {kind} names no API version, so kubectl refuses it"),
-            help,
-        )
+        other => Some(identity::unchecked_version(kind, other)),
     }
 }

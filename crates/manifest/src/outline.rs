@@ -6,6 +6,8 @@ use scaling_rules::Segment;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, Spanned};
 
+use crate::{Span, value};
+
 /// A document with nothing but the bytes of each part.
 #[derive(Default)]
 pub(crate) enum Node {
@@ -34,6 +36,23 @@ impl Node {
         let end =
             if matches!(child.value, Self::Scalar) { bytes(child.defined).end } else { key.end };
         child.value.find(rest).or(Some((key.clone(), end.max(key.end))))
+    }
+
+    /// The bytes of the field at `path`, if it is there and no alias leads to it.
+    pub fn span(&self, path: &[Segment]) -> Option<Span> {
+        let (segment, rest) = path.split_first()?;
+        let (key, child) = match (self, segment) {
+            (Self::List(items), Segment::Index(index)) => (None, items.get(*index)?),
+            (Self::Map(fields), named) => {
+                fields.get(value::key(named)?).map(|it| (Some(it.0.clone()), &it.1))?
+            }
+            _ => return None,
+        };
+        if child.referenced != child.defined {
+            return None;
+        }
+        let value = matches!(child.value, Self::Scalar).then(|| bytes(child.defined));
+        if rest.is_empty() { Some(Span { key, value }) } else { child.value.span(rest) }
     }
 }
 

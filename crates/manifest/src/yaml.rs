@@ -1,6 +1,6 @@
 //! YAML as kubectl reads it, with a limit on what aliases may expand to.
 
-use std::{cell::Cell, marker::PhantomData, rc::Rc};
+use std::{borrow::Cow, cell::Cell, marker::PhantomData, rc::Rc};
 
 use scaling_rules::{FieldPath, Finding, rule};
 use serde::de::{DeserializeOwned, DeserializeSeed};
@@ -18,6 +18,8 @@ const SMALL_DOCUMENT_EVENTS: usize = 2000;
 /// So many bytes of scalars cost as much as an event.
 const BYTES_PER_EVENT: usize = 16;
 const MAX_MESSAGE_CHARS: usize = 200;
+/// Each comment without a space before it costs one more parse of its document.
+const MAX_TIGHT_COMMENTS: usize = 100;
 
 /// Why a document has no value, and at which of its bytes.
 pub(crate) type SyntaxError = (usize, Finding);
@@ -33,7 +35,18 @@ impl Parser {
     }
 
     pub fn parse<T: DeserializeOwned>(&mut self, source: &str) -> Result<T, SyntaxError> {
-        self.parse_with(source, PhantomData)
+        let mut source = Cow::Borrowed(source);
+        for _ in 0..MAX_TIGHT_COMMENTS {
+            match self.parse_with(&source, PhantomData) {
+                // Spaces in the comment's place leave every other byte where it is.
+                Err(error) if is_tight_comment(&source, &error) => {
+                    let length = source[error.0..].lines().next().map_or(0, str::len);
+                    source.to_mut().replace_range(error.0..error.0 + length, &" ".repeat(length));
+                }
+                parsed => return parsed,
+            }
+        }
+        self.parse_with(&source, PhantomData)
     }
 
     pub fn parse_with<'de, S: DeserializeSeed<'de>>(
@@ -62,11 +75,22 @@ impl Parser {
         self.spare_events = self.spare_events.saturating_sub(events.saturating_sub(own));
 
         parsed.map_err(|error| {
-            let offset = error.location().and_then(|at| at.span().byte_offset()).unwrap_or(0);
+            // An error of the scanner counts only characters.
+            let span = error.location().map(|at| at.span());
+            let by_chars = |chars| source.char_indices().nth(chars).map(|(offset, _)| offset);
+            let offset = span.map_or(0, |span| match span.byte_offset() {
+                Some(offset) => offset as usize,
+                None => by_chars(span.offset() as usize).unwrap_or(source.trim_end().len()),
+            });
             let finding = if is_too_large { too_large() } else { malformed(source, &error) };
-            (source.floor_char_boundary(offset as usize), finding)
+            (source.floor_char_boundary(offset), finding)
         })
     }
+}
+
+/// Whether the error is a comment such as that of `"x"#note`, which kubectl takes.
+pub(crate) fn is_tight_comment(source: &str, (offset, finding): &SyntaxError) -> bool {
+    source[*offset..].starts_with('#') && finding.message.contains("comments must be separated")
 }
 
 /// Version 1.1, where `0100` is 64, and the last of two keys wins.

@@ -32,12 +32,15 @@ pub struct SourceArgs {
     /// Also read what .gitignore leaves out
     #[arg(long)]
     no_ignore: bool,
+    /// The files that a shell pattern or a hook gives, which need not be manifests.
+    #[arg(skip)]
+    pub candidates: Vec<PathBuf>,
 }
 
 impl SourceArgs {
     /// Whether no manifests are named, which means the cluster.
     pub fn is_empty(&self) -> bool {
-        self.paths.is_empty() && self.builds.is_empty()
+        self.paths.is_empty() && self.candidates.is_empty() && self.builds.is_empty()
     }
 
     pub fn open(&self, kubectl: &Kubectl) -> Result<Source> {
@@ -56,9 +59,13 @@ impl SourceArgs {
         kubectl: &Kubectl,
         map_path: impl Fn(&Path) -> Option<PathBuf>,
     ) -> Result<Source> {
-        let root = |given: &PathBuf| Some(Root { path: map_path(given)?, given: given.clone() });
+        let root = |(given, is_from_pattern): (&PathBuf, bool)| {
+            Some(Root { path: map_path(given)?, given: given.clone(), is_from_pattern })
+        };
+        let named = self.paths.iter().map(|path| (path, false));
+        let roots = named.chain(self.candidates.iter().map(|path| (path, true)));
         let files = Files {
-            roots: self.paths.iter().filter_map(root).collect(),
+            roots: roots.filter_map(root).collect(),
             folders: Folders::new(self.recursive, !self.no_ignore, &self.exclude)?,
             builds: self.builds.iter().filter_map(|path| map_path(path)).collect(),
             kustomize_args: self.kustomize_arg.clone(),

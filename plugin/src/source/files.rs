@@ -1,17 +1,25 @@
 //! The files that `-f` names, and the builds that `-k` does.
 
 mod folders;
+mod kustomizations;
 mod parallel;
 mod render;
 mod text;
+mod work_tree;
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use scaling_analysis::snapshot::File;
+use scaling_manifest::Input;
 
+use self::kustomizations::Roles;
 pub use self::{
     folders::{Folders, Root},
     text::{is_stdin, read},
+    work_tree::WorkTree,
 };
 use crate::{error::Result, output};
 
@@ -26,18 +34,30 @@ pub struct Files {
 
 impl Files {
     /// Each file once, in a stable order.
-    fn list(&self) -> Result<Vec<PathBuf>> {
+    fn list(&self) -> Result<Vec<(PathBuf, Input)>> {
         let mut files = Vec::new();
-        for root in &self.roots {
-            if root.path.is_dir() {
-                files.extend(self.folders.list(root)?);
-            } else if !self.folders.excludes(&root.given) {
-                files.push(root.path.clone());
+        for root @ Root { path, given, is_from_pattern } in &self.roots {
+            if path.is_dir() {
+                let found = self.folders.list(root)?;
+                files.extend(found.into_iter().map(|file| (file, Input::Found)));
+            } else if is_stdin(path) || (path.exists() && !path.is_file()) {
+                files.push((path.clone(), Input::Stream));
+            } else if !self.folders.excludes(given) {
+                files.push((
+                    path.clone(),
+                    if *is_from_pattern { Input::Found } else { Input::Named },
+                ));
             }
         }
         let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.clone()));
+        files.retain(|(file, _)| seen.insert(file.strip_prefix(".").unwrap_or(file).to_owned()));
         Ok(files)
+    }
+
+    /// A folder of `-f` that is meant for kustomize.
+    pub fn kustomization_folder(&self) -> Option<&Path> {
+        let mut folders = self.roots.iter().map(|root| root.path.as_path());
+        folders.find(|folder| kustomizations::file_in(folder).is_some())
     }
 
     /// A folder that was passed over for lack of `-R`. Hidden ones, such as `.git`, do not count.
@@ -49,19 +69,50 @@ impl Files {
         visible.map(|entry| entry.path()).filter(|path| path.is_dir()).min()
     }
 
-    /// Does `work` on each file and then on each build, several at a time, and keeps their order.
+    /// Does `work` on each file and then on each build, and keeps their order.
+    ///
+    /// The objects are taken to run together, so this fails if one build would bear on another.
     pub fn map<T: Send>(&self, work: impl Fn(File) -> T + Sync) -> Result<Vec<T>> {
-        let files = self.list()?;
-        let mut done = parallel::map(&files, |index, file| {
-            output::progress(|| format!("reading file {} of {}", index + 1, files.len()));
-            Ok(work(File::new(index, &text::name(file), read(file)?)))
-        })?;
-        done.extend(parallel::map(&self.builds, |index, folder| {
-            output::progress(|| format!("building {}", folder.display()));
-            let name = format!("<build of {}>", folder.display());
-            let text = render::build(folder, &self.kustomize_args)?;
-            Ok(work(File::new(files.len() + index, &name, text)))
-        })?);
+        let mut done = self.map_files(&work)?;
+        let mut builds = self.map_builds(done.len(), |build| build)?;
+        File::join_builds(&mut builds)?;
+        done.extend(builds.into_iter().map(work));
         Ok(done)
+    }
+
+    /// The same for a report that keeps the builds apart.
+    pub fn map_apart<T: Send>(&self, work: impl Fn(File) -> T + Sync) -> Result<Vec<T>> {
+        let mut done = self.map_files(&work)?;
+        done.extend(self.map_builds(done.len(), work)?);
+        Ok(done)
+    }
+
+    fn map_files<T: Send>(&self, work: impl Fn(File) -> T + Sync) -> Result<Vec<T>> {
+        let files = self.list()?;
+        let on_disk = files.iter().filter(|(_, input)| *input != Input::Stream);
+        let roles = Roles::of(on_disk.map(|(path, _)| path.as_path()))?;
+        parallel::map(&files, |index, (path, input)| {
+            output::progress(|| format!("reading file {} of {}", index + 1, files.len()));
+            let text = match read(path) {
+                Err(_) if *input == Input::Found && path.is_symlink() && !path.exists() => {
+                    return Ok(work(File::of_dangling_link(index, &text::name(path))));
+                }
+                text => text?,
+            };
+            let (patch, listed_in) = roles.get(path);
+            let input = patch.map_or(*input, |targets_ours| Input::Patch { targets_ours });
+            let file = File::new(index, &text::name(path), text);
+            Ok(work(file.read_as(input).listed_in(listed_in)))
+        })
+    }
+
+    fn map_builds<T: Send>(&self, first: usize, work: impl Fn(File) -> T + Sync) -> Result<Vec<T>> {
+        let mut seen = HashSet::new();
+        let folders: Vec<_> = self.builds.iter().filter(|folder| seen.insert(*folder)).collect();
+        parallel::map(&folders, |index, folder| {
+            output::progress(|| format!("building {}", folder.display()));
+            let text = render::build(folder, &self.kustomize_args)?;
+            Ok(work(File::of_build(first + index, folder, text)))
+        })
     }
 }

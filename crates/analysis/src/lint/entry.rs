@@ -1,13 +1,15 @@
 //! A finding with its object and its place.
 
-use scaling_manifest::{Excerpt, Place};
-use scaling_rules::{Finding, Severity};
+use std::sync::Arc;
+
+use scaling_manifest::{Address, Excerpt, Place, Span};
+use scaling_rules::{FieldPath, Finding, Severity};
 use scaling_types::{Kind, text::printable};
 use serde::Serialize;
 
 use crate::{
     ObjectId,
-    snapshot::{FileName, Position},
+    snapshot::{File, Position, Skipped},
 };
 
 /// Longer than any that Kubernetes allows. A name is repeated in each of its object's findings.
@@ -35,15 +37,31 @@ pub struct Entry {
     pub help: String,
     /// The file, unless the object is from a cluster.
     pub file: Option<String>,
-    /// From 1.
+    /// From 1. Absent where only the file is known.
     pub line: Option<usize>,
     /// From 1, in characters.
     pub column: Option<usize>,
     /// What stands there.
     #[serde(skip)]
     pub excerpt: Option<Box<Excerpt>>,
+    /// The bytes of the field in the text of `file`, only if that is on disk and spells out this very field.
     #[serde(skip)]
-    file_order: usize,
+    pub span: Option<Box<Span>>,
+    /// Its namespace or team, once the report is grouped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    #[serde(skip)]
+    pub(super) read_at: Option<Box<ReadAt>>,
+}
+
+/// Where a finding is in the text that was read, which may be rendered from other files.
+#[derive(Debug)]
+pub(super) struct ReadAt {
+    pub file: Arc<File>,
+    /// A byte of its document.
+    pub offset: usize,
+    /// Its object and field, unless the document could not be read that far.
+    pub field: Option<(Address, FieldPath)>,
 }
 
 impl Entry {
@@ -62,7 +80,9 @@ impl Entry {
             line: None,
             column: None,
             excerpt: None,
-            file_order: 0,
+            span: None,
+            group: None,
+            read_at: None,
         }
     }
 
@@ -73,28 +93,54 @@ impl Entry {
         mut position: Option<Position<'_, '_>>,
     ) -> Vec<Self> {
         let entry = |finding: Finding| match &mut position {
-            Some(position) => {
-                let place = position.place(&finding.field);
-                Self::new(finding, Some(object)).at(&position.file.name, place)
+            Some(Position { file, address, locator }) => {
+                let place = locator.field(address, &finding.field);
+                let span = (!file.is_output()).then(|| locator.span(address, &finding.field));
+                let field = Some((address.clone(), finding.field.clone()));
+                let read_at = ReadAt { file: Arc::clone(file), offset: address.offset(), field };
+                let entry = Self::new(finding, Some(object)).at(read_at, place);
+                Self { span: span.flatten().map(Box::new), ..entry }
             }
             None => Self::new(finding, Some(object)),
         };
         findings.into_iter().map(entry).collect()
     }
 
-    pub(super) fn at(self, file: &FileName, Place { line, column, excerpt }: Place) -> Self {
-        Self {
-            file: Some(file.text.to_string()),
-            line: Some(line),
-            column: Some(column),
-            excerpt: excerpt.map(Box::new),
-            file_order: file.order,
-            ..self
-        }
+    /// A finding of what could not be read, at the place of the cause.
+    pub(super) fn of_skipped(finding: Finding, skipped: &Skipped) -> Self {
+        let id = skipped.object.as_ref().map(|object| object.id());
+        let field = skipped.address.clone().map(|address| (address, finding.field.clone()));
+        let read_at = ReadAt { file: Arc::clone(&skipped.file), offset: skipped.offset, field };
+        Self::new(finding, id.as_ref()).at(read_at, skipped.place.clone())
+    }
+
+    fn at(mut self, read_at: ReadAt, place: Place) -> Self {
+        self.move_to(read_at.file.name.text.to_string(), Some(place));
+        Self { read_at: Some(Box::new(read_at)), ..self }
+    }
+
+    pub(super) fn move_to(&mut self, file: String, place: Option<Place>) {
+        self.file = Some(file);
+        (self.line, self.column) = place.as_ref().map(|it| (it.line, it.column)).unzip();
+        self.excerpt = place.and_then(|it| it.excerpt).map(Box::new);
+    }
+
+    /// The place among all that were read of the file or build that it was found in.
+    pub(super) fn input(&self) -> Option<usize> {
+        self.read_at.as_ref().map(|at| at.file.name.order)
     }
 
     pub(super) fn order(&self) -> impl Ord {
-        (self.file_order, self.line, self.column)
+        (self.input(), self.line, self.column)
+    }
+
+    /// Such as `base/hpa.yaml:8:3`, or the file alone.
+    pub fn place(&self) -> Option<String> {
+        let file = printable(self.file.as_ref()?);
+        Some(match self.line.zip(self.column) {
+            Some((line, column)) => format!("{file}:{line}:{column}"),
+            None => file.into_owned(),
+        })
     }
 
     /// Such as `ScalingSchedule shop/sale: spec.schedules[0].period`.

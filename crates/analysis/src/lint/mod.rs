@@ -1,21 +1,26 @@
 //! Every finding: those of the webhook's rules, and those that need more than one object.
 
 mod across;
+mod baseline;
 mod checked;
 mod entry;
+mod environments;
 mod linter;
+mod origins;
+mod unrendered;
 
 use scaling_rules::Severity;
 use scaling_types::{Kind, text::plural};
 use serde::Serialize;
 
-use self::across::Group;
 pub use self::{
+    baseline::Baseline,
     entry::Entry,
     linter::{HpaSummary, Linter, ScheduleSummary},
+    unrendered::Unrendered,
 };
 use crate::{
-    Notes, ObjectId, Setup,
+    Notes, Setup,
     snapshot::{Access, Coverage, Skipped, SnapshotOf},
 };
 
@@ -34,6 +39,12 @@ pub struct Report {
     pub warnings: usize,
     /// All of them.
     pub findings: Vec<Entry>,
+    /// The patches and templates, which were checked only in part.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unrendered: Vec<Unrendered>,
+    /// How many findings are left out because a baseline has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baselined: Option<usize>,
     /// What could not be checked.
     #[serde(skip)]
     pub notes: Notes,
@@ -43,8 +54,7 @@ pub struct Report {
 pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
     let Snapshot { schedules, hpas, coverage, .. } = snapshot;
     let setup = linter.setup;
-    let group = Group { schedules: schedules.iter().collect(), hpas: hpas.iter().collect() };
-    let across = group.findings(&coverage, setup);
+    let across = environments::findings(&schedules, &hpas, &coverage, setup);
 
     let of_schedules = schedules.into_iter().filter_map(|(_, it)| it.into_entries());
     let (mut objects, mut findings) = (0, Vec::new());
@@ -53,12 +63,19 @@ pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
         findings.extend(entries);
     }
     findings.extend(across);
-    findings.extend(coverage.skipped.iter().flat_map(|skipped| of_skipped(skipped, setup)));
+    unrendered::drop_what_patches_add(&mut findings, &coverage.skipped);
+    let skipped = || coverage.skipped.iter().filter(|it| it.is_selected);
+    findings.extend(skipped().flat_map(|it| of_skipped(it, setup)));
+    findings.extend(unrendered::findings(skipped(), setup));
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
-    let errors = findings.iter().filter(|entry| entry.severity == Severity::Error).count();
-    let (warnings, notes) = (findings.len() - errors, notes(&coverage, setup));
-    Report { objects, errors, warnings, findings, notes }
+    let unrendered: Vec<_> = skipped().filter_map(Unrendered::of).collect();
+    let mut notes = notes(&coverage, setup);
+    notes.extend(unrendered::note(&unrendered));
+    let mut report =
+        Report { objects, errors: 0, warnings: 0, findings, unrendered, baselined: None, notes };
+    report.count();
+    report
 }
 
 impl Report {
@@ -70,22 +87,35 @@ impl Report {
     /// The counts, in words.
     pub fn summary(&self) -> String {
         let (errors, warnings) = (plural(self.errors, "error"), plural(self.warnings, "warning"));
-        format!("{} checked: {errors}, {warnings}", plural(self.objects, "object"))
+        let known =
+            self.baselined.map(|it| format!(", and {it} in the baseline")).unwrap_or_default();
+        format!("{} checked: {errors}, {warnings}{known}", plural(self.objects, "object"))
+    }
+
+    /// Gives each finding the group of its namespace, and sorts them by it. Those without one come last.
+    pub fn group_by(&mut self, group: impl Fn(&str) -> Option<String>) {
+        for entry in &mut self.findings {
+            entry.group = entry.namespace.as_deref().and_then(&group);
+        }
+        self.findings.sort_by_cached_key(|it| (it.group.is_none(), it.group.clone()));
+    }
+
+    fn count(&mut self) {
+        self.errors = self.findings.iter().filter(|it| it.severity == Severity::Error).count();
+        self.warnings = self.findings.len() - self.errors;
     }
 }
 
 fn of_skipped(skipped: &Skipped, setup: &Setup) -> Vec<Entry> {
     let finding = skipped.finding.clone();
     let findings = match &skipped.object {
-        _ if !skipped.is_selected => Vec::new(),
+        _ if skipped.incomplete.is_some() => Vec::new(),
         Some(object) => setup.config.judge(object, vec![finding]),
         None => {
             Vec::from_iter(setup.config.severity(finding.rule).map(|it| finding.with_severity(it)))
         }
     };
-    let id = skipped.object.as_ref().map(|object| ObjectId::of(object.kind, &object.metadata));
-    let entry = |finding| Entry::new(finding, id.as_ref()).at(&skipped.file, skipped.place.clone());
-    findings.into_iter().map(entry).collect()
+    findings.into_iter().map(|finding| Entry::of_skipped(finding, skipped)).collect()
 }
 
 fn notes(coverage: &Coverage, setup: &Setup) -> Notes {

@@ -1,18 +1,34 @@
-//! Fills a snapshot from the text of a file.
+//! A text of manifests, and where it is from.
 
-use std::sync::Arc;
+mod builds;
+mod read;
+mod skipped;
 
-use scaling_manifest::{Address, Locator, Manifest, Place, Unreadable, UnreadableAt};
-use scaling_rules::{FieldPath, Finding, Object};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use super::{Coverage, Hpa, Selection, Snapshot, Summarize};
-use crate::{Bystander, ObjectId};
+use scaling_manifest::{Address, Input, Item, Locator, read_items};
+use scaling_rules::Object;
 
-/// A file of manifests.
+pub(crate) use self::skipped::Skipped;
+use crate::ObjectId;
+
+/// A file of manifests, standard input, or what kustomize built.
 #[derive(Debug)]
 pub struct File {
     pub(crate) name: FileName,
     pub(crate) text: String,
+    input: Input,
+    /// The folder that kustomize built it from.
+    build: Option<PathBuf>,
+    /// The folder of the kustomization that lists it as a resource.
+    pub(crate) listed_in: Option<PathBuf>,
+    /// The objects that an earlier build has too.
+    repeated: HashSet<ObjectId>,
+    is_dangling_link: bool,
 }
 
 /// Files are reported in the order in which they were named.
@@ -29,108 +45,76 @@ pub struct Position<'a, 'text> {
     pub(crate) locator: &'a mut Locator<'text>,
 }
 
-/// A document, or an object in one, that could not be read.
-#[derive(Debug, Clone)]
-pub(crate) struct Skipped {
-    pub finding: Finding,
-    pub file: FileName,
-    pub place: Place,
-    /// Present if its kind and metadata could be read.
-    pub object: Option<Box<Object>>,
-    /// False for an object that the selection would have left out anyway.
-    pub is_selected: bool,
-}
-
 impl File {
     /// The file with this name and text. `order` is its place among all that are read.
     pub fn new(order: usize, name: &str, text: impl Into<String>) -> Self {
-        Self { name: FileName { order, text: name.into() }, text: text.into() }
+        Self {
+            name: FileName { order, text: name.into() },
+            text: text.into(),
+            input: Input::Named,
+            build: None,
+            listed_in: None,
+            repeated: HashSet::new(),
+            is_dangling_link: false,
+        }
     }
-}
 
-impl Position<'_, '_> {
-    pub(crate) fn place(&mut self, field: &FieldPath) -> Place {
-        self.locator.field(self.address, field)
+    /// What kustomize built from `folder`.
+    pub fn of_build(order: usize, folder: &Path, text: String) -> Self {
+        let name = format!("<build of {}>", folder.display());
+        Self { build: Some(folder.to_owned()), ..Self::new(order, &name, text) }
     }
-}
 
-impl Skipped {
-    pub fn note(&self) -> String {
-        let (Place { line, column, .. }, Finding { message, help, .. }) =
-            (&self.place, &self.finding);
-        format!("{}:{line}:{column} is left out: {message}; {help}", self.file.text)
+    /// A link that leads nowhere. It may have stood for any object.
+    pub fn of_dangling_link(order: usize, name: &str) -> Self {
+        Self { is_dangling_link: true, ..Self::new(order, name, "") }
     }
-}
 
-impl<S, H> Snapshot<S, H> {
-    /// The selected objects of a file. With a `namespace`, those in others are left out.
-    pub fn of_file(
-        file: File,
-        selection: Selection<'_>,
-        namespace: Option<&str>,
-        keep: &impl Summarize<Schedule = S, Hpa = H>,
-    ) -> Self {
-        let (mut snapshot, file) = (Self::new(Coverage::of_files(namespace)), Arc::new(file));
-        let mut locator = Locator::new(&file.text);
-        let other = |object| {
-            if selection.inventory {
-                snapshot.inventory.add_manifest(object, namespace);
-            }
-        };
-        let ours = |read: Result<Manifest, Unreadable>| match read {
-            Ok(mut manifest) => {
-                let selected = select(&mut manifest, selection, namespace);
-                let is_selected = selected.is_some();
-                let anyway = || ObjectId::of(manifest.object.kind, &manifest.object.metadata);
-                let Some(id) = selected.or_else(|| selection.inventory.then(anyway)) else {
-                    return snapshot.coverage.add_bystanders(Bystander::of(&manifest.object));
-                };
-                let Manifest { object, address, .. } = manifest;
-                let position =
-                    Some(Position { file: &file, address: &address, locator: &mut locator });
-                if id.kind.is_schedule() {
-                    snapshot.schedules.extend([(id, keep.schedule(object, position))]);
-                } else {
-                    let hpa = Hpa::new(object, None).asked_about(is_selected);
-                    snapshot.hpas.extend([(id, keep.hpa(hpa, position))]);
+    /// The same, if it is not simply a file that was named as manifests.
+    #[must_use]
+    pub fn read_as(self, input: Input) -> Self {
+        Self { input, ..self }
+    }
+
+    /// The same, as a resource of the kustomization in `folder`.
+    #[must_use]
+    pub fn listed_in(self, folder: Option<PathBuf>) -> Self {
+        Self { listed_in: folder, ..self }
+    }
+
+    /// The name of each Namespace in it that has the label `key`, and that label's value.
+    pub fn namespace_labels(&self, key: &str) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        if self.text.contains("Namespace") && self.text.contains(key) {
+            read_items(&self.text, Input::Found, |item| {
+                if let Item::Other(object) = item
+                    && (object.api_version == "v1" && object.kind == "Namespace")
+                    && let Some(name) = object.value["metadata"]["name"].as_str()
+                    && let Some(label) = object.value["metadata"]["labels"][key].as_str()
+                {
+                    found.push((name.to_owned(), label.to_owned()));
                 }
-            }
-            Err(unreadable) => {
-                let place = locator.unreadable(&unreadable);
-                let (is_selected, object) = match unreadable.at {
-                    UnreadableAt::Byte(_) => (true, None),
-                    UnreadableAt::Object(mut manifest) => {
-                        let id = select(&mut manifest, selection, namespace);
-                        (id.is_some(), Some(Box::new(manifest.object)))
-                    }
-                };
-                let (finding, file) = (unreadable.finding, file.name.clone());
-                snapshot.coverage.skipped.push(Skipped {
-                    finding,
-                    file,
-                    place,
-                    object,
-                    is_selected,
-                });
-            }
-        };
-        scaling_manifest::read_with_others(&file.text, ours, other);
-        snapshot
+            });
+        }
+        found
     }
-}
 
-/// Puts a manifest into the namespace that `kubectl apply` would, and names it if it is selected.
-fn select(
-    manifest: &mut Manifest,
-    selection: Selection<'_>,
-    namespace: Option<&str>,
-) -> Option<ObjectId> {
-    let Object { kind, metadata, .. } = &mut manifest.object;
-    let own = metadata.namespace.as_deref().filter(|name| !name.is_empty());
-    let id = ObjectId::new(*kind, own.or(namespace), &metadata.name);
-    metadata.namespace.clone_from(&id.namespace);
-    let is_elsewhere =
-        id.namespace.as_deref().zip(namespace).is_some_and(|(own, wanted)| own != wanted);
-    (!is_elsewhere && selection.wanted(*kind).filter()?.matches(&id, &manifest.labels))
-        .then_some(id)
+    /// Whether it is standard input without a document, as after a command that failed.
+    pub fn is_empty_stream(&self) -> bool {
+        let is_blank = |line: &str| line.is_empty() || line == "---" || line.starts_with('#');
+        self.input == Input::Stream && self.text.lines().map(str::trim).all(is_blank)
+    }
+
+    pub(crate) fn build(&self) -> Option<&Path> {
+        self.build.as_deref()
+    }
+
+    /// Whether a program wrote the text, so that nobody can edit it.
+    pub(crate) fn is_output(&self) -> bool {
+        self.build.is_some() || self.input == Input::Stream
+    }
+
+    fn repeats(&self, object: &Object) -> bool {
+        !self.repeated.is_empty() && self.repeated.contains(&object.id())
+    }
 }

@@ -10,7 +10,7 @@ mod selection;
 use scaling_rules::Object;
 use scaling_types::hpa::HpaStatus;
 
-pub(crate) use self::file::{FileName, Skipped};
+pub(crate) use self::file::Skipped;
 pub use self::{
     answers::{Answers, MetricQuery, ScaleTarget, Served},
     coverage::{Access, Coverage},

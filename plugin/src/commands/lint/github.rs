@@ -8,8 +8,11 @@ use scaling_types::text::printable;
 pub(super) fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for entry in &report.findings {
         write!(out, "::{} ", entry.severity)?;
-        if let (Some(file), Some(line), Some(column)) = (&entry.file, entry.line, entry.column) {
-            write!(out, "file={},line={line},col={column},", property(file))?;
+        if let Some(file) = &entry.file {
+            write!(out, "file={},", property(file))?;
+        }
+        if let (Some(line), Some(column)) = (entry.line, entry.column) {
+            write!(out, "line={line},col={column},")?;
         }
         writeln!(out, "title={}::{}", entry.rule, data(&entry.prose()))?;
     }

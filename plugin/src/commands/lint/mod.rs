@@ -1,6 +1,10 @@
 //! `lint`: the webhook's rules and those that need more than one object, on files or on a cluster.
 
+mod baseline;
 mod github;
+mod groups;
+mod manifests;
+mod markdown;
 mod sarif;
 mod text;
 
@@ -8,27 +12,29 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use scaling_analysis::{
-    lint::{self, Linter},
+    lint::{self, Linter, Report},
     snapshot::{Selection, Wanted},
 };
 
+use self::{baseline::BaselineArgs, groups::GroupBy};
 use crate::{
     args::{Kubectl, SettingsArgs, SourceArgs},
-    error::{Exit, Result},
+    error::{Error, Exit, Result},
     output,
     source::{Source, now},
 };
 
 const EXAMPLES: &str = "Examples:
-  kubectl scaling lint -f manifests/ -R
-  kustomize build overlays/live | kubectl scaling lint -f - --strict
+  kubectl scaling lint -R -f .              Check a whole repository
+  kubectl scaling lint -k overlays/live     Check a build, and point at the base or patch to edit
+  helm template chart | kubectl scaling lint -f - --strict
   kubectl scaling lint -A                   Audit the cluster before installing the webhook";
 
 /// Check schedules and HPAs, in manifests or in the cluster
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// More manifests, as a shell pattern or a pre-commit hook gives them
+    /// More files, as a shell pattern or a pre-commit hook gives them; they need not be manifests
     #[arg(value_name = "FILE")]
     more_paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -39,6 +45,14 @@ pub struct Args {
     /// Exit with 1 for warnings too
     #[arg(long)]
     strict: bool,
+    /// Exit with 2 if no whole schedule or HPA was checked
+    #[arg(long)]
+    require_objects: bool,
+    /// List the findings by namespace, or by a label of their namespace, such as team
+    #[arg(long, value_name = "namespace|LABEL")]
+    group_by: Option<GroupBy>,
+    #[command(flatten)]
+    baseline: BaselineArgs,
     #[command(flatten)]
     settings: SettingsArgs,
 }
@@ -50,15 +64,52 @@ enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    Markdown,
 }
 
 pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
-    args.source.paths.append(&mut args.more_paths);
+    args.source.candidates = args.more_paths;
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
     let (linter, subject) = (Linter::new(&setup, now()), kubectl.subject(&[]));
-    let mut snapshot = source.read_quietly(Selection::new(subject, subject), &linter)?;
-    if kubectl.selector.is_some() && snapshot.coverage.is_cluster() {
+    let (selection, group_by) = (Selection::new(subject, subject), args.group_by.as_ref());
+    let label = group_by.and_then(GroupBy::label);
+    let (mut report, labels) = match &source {
+        Source::Files { files, namespace } => {
+            manifests::report(files, namespace.as_deref(), selection, &linter, label)?
+        }
+        Source::Cluster(lists) => {
+            let labels = label.map(|key| groups::labels_in(&lists.cluster, key)).transpose()?;
+            (audit(&source, selection, kubectl, &linter)?, labels.unwrap_or_default())
+        }
+    };
+    if args.require_objects && report.objects == 0 && report.errors == 0 {
+        output::notes(report.notes.iter());
+        return Err(Error::new("no whole schedule or HPA was checked"));
+    }
+    args.baseline.apply(&mut report)?;
+    if let Some(group_by) = group_by {
+        group_by.apply(&mut report, &labels);
+    }
+
+    output::notes(report.notes.iter());
+    Exit::failed_if(!report.passes(args.strict)).after(match args.output {
+        Format::Text => text::print(&report, group_by),
+        Format::Json => output::json(&report),
+        Format::Sarif => output::json(&sarif::log(&report)),
+        Format::Github => output::print(|out| github::write(out, &report)),
+        Format::Markdown => output::print(|out| markdown::write(out, &report, group_by)),
+    })
+}
+
+fn audit(
+    source: &Source,
+    selection: Selection<'_>,
+    kubectl: &Kubectl,
+    linter: &Linter<'_>,
+) -> Result<Report> {
+    let mut snapshot = source.read_quietly(selection, linter)?;
+    if kubectl.selector.is_some() {
         // An HPA with the labels may use a schedule without them.
         let all_schedules = Selection::new(Wanted::Related, Wanted::Nothing);
         snapshot.append(source.read_quietly(all_schedules, &linter.for_reference())?);
@@ -66,19 +117,5 @@ pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
     if snapshot.hpas.is_empty() && snapshot.schedules.iter().all(|(id, _)| id.namespace.is_none()) {
         source.require_namespace()?;
     }
-    let report = output::working("checking the HPAs", || lint::report(snapshot, &linter));
-
-    output::notes(report.notes.iter());
-    if let Source::Files { files, .. } = &source
-        && let Some(folder) = files.skipped_folder()
-    {
-        let folder = folder.display();
-        output::note(format!("folders such as {folder} were not read; add -R to read them"));
-    }
-    Exit::failed_if(!report.passes(args.strict)).after(match args.output {
-        Format::Text => text::print(&report),
-        Format::Json => output::json(&report),
-        Format::Sarif => output::json(&sarif::log(&report)),
-        Format::Github => output::print(|out| github::write(out, &report)),
-    })
+    Ok(output::working("checking the HPAs", || lint::report(snapshot, linter)))
 }

@@ -32,14 +32,9 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn result(entry: &Entry) -> Value {
-    let mut location = json!({});
-    if let Some(file) = &entry.file {
-        let segments: Vec<String> =
-            file.split(['/', MAIN_SEPARATOR]).map(|it| escape(it).to_string()).collect();
-        location["physicalLocation"] = json!({
-            "artifactLocation": {"uri": segments.join("/").trim_start_matches("./")},
-            "region": {"startLine": entry.line, "startColumn": entry.column},
-        });
+    let mut location = json!({"physicalLocation": {"artifactLocation": {"uri": uri(entry)}}});
+    if let (Some(line), Some(column)) = (entry.line, entry.column) {
+        location["physicalLocation"]["region"] = json!({"startLine": line, "startColumn": column});
     }
     if let Some(subject) = entry.subject() {
         location["logicalLocations"] = json!([{"fullyQualifiedName": subject}]);
@@ -47,4 +42,20 @@ fn result(entry: &Entry) -> Value {
     // A viewer makes a link of [text](target), and the user's own text could be one.
     let text = entry.prose().replace("](", "\\](");
     json!({"ruleId": entry.rule, "level": entry.severity, "message": {"text": text}, "locations": [location]})
+}
+
+/// Code scanning refuses a log in which a result has no file, so a cluster's object stands in for one.
+fn uri(entry: &Entry) -> String {
+    let segments: Vec<&str> = match &entry.file {
+        Some(file) => file.split(['/', MAIN_SEPARATOR]).collect(),
+        None => {
+            let (namespace, kind) = (entry.namespace.as_deref(), entry.kind.map(|it| it.name()));
+            [Some("cluster"), namespace, kind, entry.name.as_deref()]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
+    };
+    let segments: Vec<String> = segments.into_iter().map(|it| escape(it).to_string()).collect();
+    segments.join("/").trim_start_matches("./").to_owned()
 }

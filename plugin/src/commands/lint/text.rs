@@ -10,15 +10,21 @@ use scaling_rules::Severity;
 use scaling_types::text::printable;
 use unicode_width::UnicodeWidthStr;
 
+use super::groups::{self, GroupBy};
 use crate::{error::Result, output};
 
-pub(super) fn print(report: &Report) -> Result<()> {
+pub(super) fn print(report: &Report, group_by: Option<&GroupBy>) -> Result<()> {
     let choice = AutoStream::choice(&io::stdout());
     // On Windows, making the stream is what turns escape codes on.
     let _ = AutoStream::new(io::stdout(), choice);
     output::print(|out| {
-        for entry in &report.findings {
-            write(out, entry, choice != ColorChoice::Never)?;
+        for (heading, entries) in groups::sections(report, group_by) {
+            if let Some(heading) = heading {
+                writeln!(out, "== {} ==\n", printable(&heading))?;
+            }
+            for entry in entries {
+                write(out, entry, choice != ColorChoice::Never)?;
+            }
         }
         writeln!(out, "{}", report.summary())
     })
@@ -34,8 +40,8 @@ fn write(out: &mut dyn Write, entry: &Entry, in_colour: bool) -> io::Result<()> 
     let margin = " ".repeat(number.len());
 
     writeln!(out, "{level}{}[{}]{level:#}: {}", entry.severity, entry.rule, entry.message)?;
-    if let (Some(file), Some(column)) = (&entry.file, entry.column) {
-        writeln!(out, "{margin}{frame}-->{frame:#} {}:{number}:{column}", printable(file))?;
+    if let Some(place) = entry.place() {
+        writeln!(out, "{margin}{frame}-->{frame:#} {place}")?;
     }
     if let Some(Excerpt { before, marked, after }) = entry.excerpt.as_deref() {
         let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));

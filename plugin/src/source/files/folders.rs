@@ -18,10 +18,12 @@ pub struct Root {
     pub path: PathBuf,
     /// As the user wrote it.
     pub given: PathBuf,
+    /// Whether a shell pattern or a hook gave it, so that it may be any file.
+    pub is_from_pattern: bool,
 }
 
 pub struct Folders {
-    pub(super) is_recursive: bool,
+    pub is_recursive: bool,
     honours_gitignore: bool,
     excluded: Gitignore,
 }
@@ -44,21 +46,11 @@ impl Folders {
 
     /// The YAML and JSON files of a folder, in the order of their names.
     pub(super) fn list(&self, root: &Root) -> Result<Vec<PathBuf>> {
-        let files = self.walk(root, self.honours_gitignore)?;
         // Whoever names a folder that git ignores whole, such as one of rendered manifests, wants it read.
-        if files.is_empty() && self.honours_gitignore { self.walk(root, false) } else { Ok(files) }
-    }
-
-    fn walk(&self, root: &Root, honours_gitignore: bool) -> Result<Vec<PathBuf>> {
-        let absolute = root.path.canonicalize().unwrap_or_default();
-        let is_in_git = absolute.ancestors().any(|folder| folder.join(".git").exists());
+        let mut visible = walk(&root.path, true).hidden(true).max_depth(Some(1)).build();
+        let honours_gitignore = self.honours_gitignore && visible.nth(1).is_some();
         let (excluded, owned) = (self.excluded.clone(), root.clone());
-        // One user's own ignore files do not count, so that all who run it get one result.
-        let walk = WalkBuilder::new(&root.path)
-            .standard_filters(false)
-            .git_ignore(honours_gitignore)
-            .require_git(is_in_git)
-            .parents(is_in_git)
+        let walk = walk(&root.path, honours_gitignore)
             .max_depth((!self.is_recursive).then_some(1))
             .sort_by_file_name(Ord::cmp)
             .filter_entry(move |it| it.file_name() != ".git" && !owned.excludes(&excluded, it))
@@ -88,7 +80,17 @@ impl Root {
     }
 }
 
-/// A link that leads nowhere counts, so that reading it fails as it does in kubectl.
+/// One user's own ignore files do not count, so that all who run it get one result.
+fn walk(folder: &Path, honours_gitignore: bool) -> WalkBuilder {
+    let absolute = folder.canonicalize().unwrap_or_default();
+    let is_in_git = absolute.ancestors().any(|folder| folder.join(".git").exists());
+    let mut walk = WalkBuilder::new(folder);
+    walk.standard_filters(false).git_ignore(honours_gitignore);
+    walk.require_git(is_in_git).parents(is_in_git);
+    walk
+}
+
+/// A link that leads nowhere counts, as kubectl refuses it.
 fn is_manifest(entry: &DirEntry) -> bool {
     let (path, kind) = (entry.path(), entry.file_type());
     let extension = path.extension().unwrap_or_default();

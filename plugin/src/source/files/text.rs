@@ -25,15 +25,7 @@ pub(super) fn name(path: &Path) -> String {
 /// The text of a file or of standard input, in UTF-8 or, with a byte order mark, UTF-16.
 pub fn read(path: &Path) -> Result<String> {
     let name = name(path);
-    if is_stdin(path) {
-        return decode(&name, Ok(io::stdin()));
-    }
-    match fs::File::open(path) {
-        Err(_) if path.is_symlink() && !path.exists() => Err(Error::new(format!(
-            "cannot read {name}: it is a link that leads nowhere; mend it, or leave it out with --exclude"
-        ))),
-        opened => decode(&name, opened),
-    }
+    if is_stdin(path) { decode(&name, Ok(io::stdin())) } else { decode(&name, fs::File::open(path)) }
 }
 
 pub(super) fn decode(name: &str, input: io::Result<impl Read>) -> Result<String> {
