@@ -5,12 +5,14 @@ use std::fmt::Write;
 use chrono::NaiveDate;
 use scaling_analysis::{Clock, ObjectId};
 use scaling_compose::{Plan, Planned, Purpose, flow_yaml};
-use scaling_types::text::{plural, printable, quote};
+use scaling_types::{
+    Instant,
+    schedule::UNTIL_ANNOTATION,
+    text::{plural, printable, quote},
+};
 
 use crate::error::{Error, Result};
 
-/// `lint` warns in the month before this day.
-const UNTIL_ANNOTATION: &str = "kubectl-scaling/until";
 /// A client-side `kubectl apply` copies the object into an annotation, which holds 256 KiB.
 const MAX_CLIENT_SIDE_ENTRIES: usize = 2000;
 const MAX_NAME_BYTES: usize = 253;
@@ -107,7 +109,7 @@ impl Manifest {
     }
 
     /// With the offset, since the hour may happen twice.
-    fn show(&self, at: scaling_types::Instant) -> String {
+    fn show(&self, at: Instant) -> String {
         let minutes = self.clock.zone.offset(at).num_minutes();
         let sign = if minutes < 0 { '-' } else { '+' };
         format!("{}{sign}{:02}:{:02}", self.clock.show(at), minutes.abs() / 60, minutes.abs() % 60)

@@ -59,6 +59,7 @@ fn a_bad_row_is_named() {
         ("2027-05-02,,1", "it has no end"),
         ("2027-05-02,2027-05-02,1.200", "\"1.200\" is ambiguous"),
         ("2027-05-02,2027-05-02,1,200", "it has more cells"),
+        ("2027-05-02,2027-05-02,1.2E+03", "\"1.2E+03\" may be rounded"),
         ("2027-05-02,2027-05-02,2.5", "\"2.5\" is not a whole number"),
     ] {
         let text = format!("start,end,value\r\n2027-06-01,2027-06-01,1\r\n\r\n{row}\r\n");
@@ -100,7 +101,9 @@ fn a_series_follows_its_exceptions_and_the_clock() {
         "2027-06-01T00:00 2027-06-02T00:00 =40",
         "2027-06-03T00:00 2027-06-05T00:00 =40",
     ];
-    assert_eq!(entries(&calendar(&text).unwrap()), expected);
+    for line_end in ["\r\n", "\r", "  \n"] {
+        assert_eq!(entries(&calendar(&text.replace("\r\n", line_end)).unwrap()), expected);
+    }
 }
 
 #[test]

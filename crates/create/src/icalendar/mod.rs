@@ -28,7 +28,8 @@ pub(crate) fn is_icalendar(text: &str) -> bool {
 /// Each event that is not cancelled wants `value`. Only with `may_repeat` can it become weekly.
 pub(crate) fn read(found: &mut Found, text: &str, value: i64, may_repeat: bool) -> Result<()> {
     let mut count = 0;
-    for tree in IcalCst::parse_many(text.trim_start()) {
+    let text = without_padding(text);
+    for tree in IcalCst::parse_many(&text) {
         let tree = tree.map_err(|error| Error::new(error).at("it is not valid iCalendar"))?;
         let mut calendar = tree.decode();
         let zones = zones::of(&calendar);
@@ -49,6 +50,17 @@ pub(crate) fn read(found: &mut Found, text: &str, value: i64, may_repeat: bool) 
         }
     }
     if count == 0 { Err(Error::new("it has no events")) } else { Ok(()) }
+}
+
+/// Spaces at the end of a line would count as part of its value, as they must before a fold.
+fn without_padding(text: &str) -> String {
+    let mut clean = String::with_capacity(text.len());
+    let mut lines = text.trim().split(['\r', '\n']).filter(|it| !it.trim().is_empty()).peekable();
+    while let Some(line) = lines.next() {
+        let is_folded = lines.peek().is_some_and(|next| next.starts_with([' ', '\t']));
+        clean.extend([if is_folded { line } else { line.trim_end() }, "\r\n"]);
+    }
+    clean
 }
 
 /// How a message points to an event.

@@ -54,10 +54,10 @@ pub(crate) fn read(found: &mut Found, text: &str, kind: Rows) -> Result<()> {
                 Rows::Spans(default, per_pod) => columns.value(row, default, per_pod)?,
                 Rows::Holidays => 1,
             };
+            let (span, whole_days) = span(clock, start, end, order)?;
             if end.is_empty() && columns.has_end() && matches!(kind, Rows::Spans(..)) {
                 return Err(Error::new("it has no end"));
             }
-            let (span, whole_days) = span(clock, start, end, order)?;
             ends_with_a_day |= whole_days;
             found.add(span, value)
         };

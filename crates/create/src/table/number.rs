@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 /// Takes `1200`, `1 200`, `40.0` and `1,200.00`. The mark in `1,200` may be a decimal one.
 pub(super) fn parse(text: &str) -> Result<i64> {
     let plain = text.replace(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'), "");
+    if plain.contains("E+") {
+        return Err(Error::new(format!("{} may be rounded; write all its digits", quote(text))));
+    }
     let (whole, has_decimals) = match plain.rsplit_once(['.', ',']) {
         Some((whole, "0" | "00")) => (whole, true),
         _ => (plain.as_str(), false),
