@@ -3,5 +3,6 @@
 mod crashes;
 mod defaulting;
 mod hpas;
+mod refusals;
 mod schedules;
 mod updates;

@@ -73,8 +73,8 @@ fn every_example_shows_what_it_claims() {
             .map(|it| it.split("```").next().unwrap())
             .collect();
         let [bad, good] = examples[..] else { panic!("{id} needs a bad and a good example") };
-        // Its examples are updates, which `lint` never sees.
-        if id == "open-window-cut" {
+        // lint sees no update. The admission tests show this rule.
+        if rule["checkedBy"] == json!(["webhook"]) {
             continue;
         }
         let [bad, mut good] = [bad, good]

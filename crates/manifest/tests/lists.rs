@@ -4,7 +4,8 @@
 use scaling_manifest::{Contents, Locator, read};
 use scaling_types::Settings;
 
-const ITEM: &str = "- apiVersion: zalando.org/v1\n  kind: ScalingSchedule\n  metadata: {name: é}\n";
+const ITEM: &str =
+    "- apiVersion: zalando.org/v1\n  kind: ScalingSchedule\n  metadata: {name: e} # é\n";
 const SPEC: &str = "{schedules: [], scalingWindowDurationMinutes: -1}";
 
 /// Each finding as `line:column rule`, placed while the text is still being read.

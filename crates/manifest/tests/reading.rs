@@ -4,8 +4,9 @@
 use scaling_manifest::{Contents, LabelSelector, Locator};
 use scaling_types::Settings;
 
-const HEAD: &str = "apiVersion: zalando.org/v1\nkind: ScalingSchedule\nmetadata: {name: größe}\n";
-const JSON: &str = r#"{"apiVersion": "zalando.org/v1", "kind": "ScalingSchedule", "metadata": {"name": "é"}, "spec": {"schedules": [{"type": "OneTime", "value": 1}]}}"#;
+const HEAD: &str =
+    "apiVersion: zalando.org/v1\nkind: ScalingSchedule\nmetadata: {name: size} # größe\n";
+const JSON: &str = r#"{"apiVersion": "zalando.org/v1", "kind": "ScalingSchedule", "metadata": {"name": "e", "uid": "é"}, "spec": {"schedules": [{"type": "OneTime", "value": 1}]}}"#;
 
 /// Each finding as `line:column rule`, and then the excerpts.
 fn lint(text: &str) -> (Vec<String>, String) {
@@ -27,7 +28,7 @@ fn lint(text: &str) -> (Vec<String>, String) {
 fn hpa(version: &str, annotations: &str, spec: &str) -> String {
     format!(
         "apiVersion: autoscaling/{version}\nkind: HorizontalPodAutoscaler\nmetadata:\n  name: web\n  annotations:\n    {annotations}\n\
-         spec: {{scaleTargetRef: {{kind: Deployment, name: web}}, maxReplicas: 3, {spec}}}\n"
+         spec: {{scaleTargetRef: {{apiVersion: apps/v1, kind: Deployment, name: web}}, maxReplicas: 3, {spec}}}\n"
     )
 }
 
@@ -73,16 +74,16 @@ fn columns_count_characters() {
 fn json_comes_in_streams_lists_and_long_lines() {
     assert_eq!(
         lint(&format!("{JSON}\n{JSON} # done\n")).0,
-        ["1:111 missing-date", "2:111 missing-date"]
+        ["1:123 missing-date", "2:123 missing-date"]
     );
     assert_eq!(
         lint(&format!("{JSON}\n---\n{JSON}\n{{]")).0[..2],
-        ["1:111 missing-date", "3:111 missing-date"]
+        ["1:123 missing-date", "3:123 missing-date"]
     );
     let list = format!(r#"{{"kind": "List", "items": [{}]}}"#, [JSON; 100].join(","));
-    let last = 27 + 99 * (JSON.chars().count() + 1) + 111;
+    let last = 27 + 99 * (JSON.chars().count() + 1) + 123;
     assert_eq!(lint(&list).0[99], format!("1:{last} missing-date"));
-    assert_eq!(lint(&JSON.replace(", ", ",\n\t")).0, ["4:25 missing-date"]);
+    assert_eq!(lint(&JSON.replace(", ", ",\n\t")).0, ["5:25 missing-date"]);
     let typed =
         "apiVersion: zalando.org/v1\nkind: ScalingScheduleList\nitems:\n- metadata: {name: a}\n";
     assert_eq!(lint(typed).0, ["4:3 schema-violation"]);
@@ -149,10 +150,10 @@ fn older_hpa_versions_are_read_or_reported() {
         lint(&hpa("v1", "autoscaling.alpha.kubernetes.io/metrics: '[{'", "")).0,
         ["6:5 schema-violation"]
     );
-    assert_eq!(lint(&hpa("v1", "a: b", "metrics: []")).0, ["7:71 unknown-field"]);
+    assert_eq!(lint(&hpa("v1", "a: b", "metrics: []")).0, ["7:92 unknown-field"]);
     assert_eq!(
         lint(&hpa("v2beta2", "metric-config.pods.a/b: c", "")).0,
-        ["6:5 malformed-annotation-key"]
+        ["1:1 unsupported-version", "6:5 malformed-annotation-key"]
     );
     assert_eq!(lint(&hpa("v2beta1", "a: b", "")).0, ["1:1 unsupported-version"]);
 

@@ -21,7 +21,9 @@ fn in_zone(zone: &str) -> Value {
 }
 
 fn judged(config: &str, kind: Kind, metadata: &str, spec: &Value) -> Vec<(&'static str, Severity)> {
-    let object = Object::manifest(kind, json!({"metadata": yaml(metadata), "spec": spec}));
+    let mut manifest = json!({"metadata": yaml(metadata), "spec": spec});
+    manifest["metadata"]["name"] = json!("test");
+    let object = Object::manifest(kind, manifest);
     let findings =
         Config::from_yaml(config).unwrap().judge(&object, object.check(&Settings::default()));
     findings.iter().map(|it| (it.rule.id, it.severity)).collect()

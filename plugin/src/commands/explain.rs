@@ -75,6 +75,7 @@ fn find(id: &str) -> Result<&'static Rule> {
 
 fn checked_by(rule: &Rule) -> &'static str {
     match rule.scope {
+        _ if rule.is_about_updates() => "webhook",
         Scope::Everywhere => "webhook, lint",
         Scope::Lint => "lint",
         Scope::Audit => "lint on a cluster",

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use scaling_types::{Quantity, text::quote};
+use scaling_types::{Quantity, api_group, text::quote};
 use serde::Deserialize;
 
 use super::{Node, Report, metric, names};
@@ -14,7 +14,7 @@ const PERIOD_SECONDS: RangeInclusive<i64> = 1..=1800;
 
 pub(super) fn validate(spec: &Node<'_>, report: &mut Report) {
     replicas(spec, report);
-    reference(&spec.field("scaleTargetRef"), report);
+    scale_target(&spec.field("scaleTargetRef"), report);
     for item in spec.field("metrics").items() {
         metric::validate(&item, report);
     }
@@ -47,6 +47,19 @@ fn replicas(spec: &Node<'_>, report: &mut Report) {
         ));
     } else {
         report.refuse(&min, "scaling to 0 needs an Object or External metric", "use 1 or more");
+    }
+}
+
+/// Before 1.34 the API server took a target without a group, and the controller never found it.
+fn scale_target(target: &Node<'_>, report: &mut Report) {
+    reference(target, report);
+    let (version, kind) = (target.field("apiVersion"), target.field("kind").text());
+    if api_group(version.text()).is_empty() && kind != "ReplicationController" {
+        let help = match kind {
+            "Deployment" | "StatefulSet" | "ReplicaSet" => "write apiVersion: apps/v1",
+            _ => "write the apiVersion of the target's own manifest",
+        };
+        report.refuse(&version, "the target has no API group", help);
     }
 }
 

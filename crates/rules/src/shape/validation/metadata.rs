@@ -9,6 +9,7 @@ const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 const OPPOSED_FINALIZERS: [&str; 2] = ["orphan", "foregroundDeletion"];
 
 pub(super) fn validate(kind: Kind, metadata: &Node<'_>, report: &mut Report) {
+    name(metadata, report);
     let namespace = metadata.field("namespace");
     // kubectl fills in a missing namespace, and the API server drops that of a cluster-wide object.
     let text = namespace.text();
@@ -23,6 +24,21 @@ pub(super) fn validate(kind: Kind, metadata: &Node<'_>, report: &mut Report) {
     for time in ["creationTimestamp", "deletionTimestamp"].map(|name| metadata.field(name)) {
         if time.is_set() && DateTime::parse_from_rfc3339(time.text()).is_err() {
             report.refuse(&time, "this is no RFC 3339 date", "remove it: the API server sets it");
+        }
+    }
+}
+
+fn name(metadata: &Node<'_>, report: &mut Report) {
+    let (name, prefix) = (metadata.field("name"), metadata.field("generateName"));
+    if name.text().is_empty() && prefix.text().is_empty() {
+        report.refuse(&name, "there is no name", "add metadata.name");
+    }
+    // Letters are added to a prefix, so it may end in a dash.
+    let suffix = if prefix.text().ends_with('-') { "a" } else { "" };
+    for (node, suffix) in [(name, ""), (prefix, suffix)] {
+        let text = node.text();
+        if !text.is_empty() && !names::is_subdomain(&format!("{text}{suffix}")) {
+            report.refuse(&node, format!("{} cannot be a name", quote(text)), names::SUBDOMAIN);
         }
     }
 }

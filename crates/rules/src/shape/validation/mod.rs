@@ -58,6 +58,7 @@ fn removed_version(version: &Node<'_>, report: &mut Report) {
         "autoscaling/v2beta1" => {
             ("1.25", "use autoscaling/v2, in which each metric has a `metric` and a `target`")
         }
+        "autoscaling/v2beta2" => ("1.26", "use autoscaling/v2, which has the same fields"),
         _ => return,
     };
     report.refuse(version, format!("Kubernetes {release} removed {}", quote(version.text())), help);
