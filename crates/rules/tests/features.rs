@@ -1,4 +1,5 @@
 //! What each binary is built from.
+#![allow(clippy::expect_used)]
 
 use std::process::Command;
 
