@@ -31,7 +31,7 @@ fn an_overnight_span_is_shown_as_two_entries() {
         found[0].help,
         "replace the entry with these:\n\
          - {type: Repeating, value: 7, durationMinutes: 120, period: {days: [Fri, Sun], startTime: \"22:00\", timezone: UTC}}\n\
-         - {type: Repeating, value: 7, durationMinutes: 360, period: {days: [Mon, Sat], startTime: \"00:00\", timezone: UTC}}"
+         - {type: Repeating, value: 7, period: {days: [Mon, Sat], startTime: \"00:00\", endTime: \"06:00\", timezone: UTC}}"
     );
 }
 
@@ -39,7 +39,9 @@ fn an_overnight_span_is_shown_as_two_entries() {
 fn an_end_at_midnight_is_given_its_duration() {
     let found = findings(&of(&[repeating(&["Fri"], "18:30", "00:00", 7)]));
     assert_eq!(ids(&found), ["empty-span"]);
-    assert!(found[0].help.ends_with("durationMinutes: 330"), "{found:?}");
+    let entries = suggested(&found[0].help);
+    assert_eq!(entries[0]["durationMinutes"], 330);
+    assert_eq!(findings(&of(&entries)), []);
 }
 
 #[test]

@@ -1,15 +1,15 @@
 //! Spans that are empty, or that end later than their written end.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet, ops::Deref};
 
 use chrono::{NaiveTime, TimeDelta};
 use scaling_adapter::schedule::{Entry, Field, Problem, ProblemKind, Schedule, Timing, Weekly};
+use scaling_compose::{DAY, WeeklySpan, clock_time};
 
 use super::{
-    dst::minutes_to_midnight,
     entry_path,
     fields::entry_field,
-    split::{self, DAY, minute_of_day},
+    split::{Week, minute_of_day},
 };
 use crate::{FieldPath, Finding, rule};
 
@@ -24,10 +24,11 @@ pub(super) fn check(schedule: &Schedule, problems: &[Problem]) -> Vec<Finding> {
         problems.iter().filter(bad_duration).filter_map(|it| it.entry).collect();
     let entries =
         schedule.entries().iter().enumerate().filter(|(index, _)| !reported.contains(index));
-    entries.filter_map(|(index, entry)| check_entry(index, entry)).collect()
+    let week = LazyCell::new(|| Week::of(schedule));
+    entries.filter_map(|(index, entry)| check_entry(index, entry, &week)).collect()
 }
 
-fn check_entry(index: usize, entry: &Entry) -> Option<Finding> {
+fn check_entry(index: usize, entry: &Entry, week: &impl Deref<Target = Week>) -> Option<Finding> {
     let (end_field, end_name, written) = match entry.timing {
         Timing::Once { start, end } => (Field::EndDate, "endDate", end.map(|end| end - start)),
         Timing::Weekly(Weekly { times: Ok((start, end)), .. }) => {
@@ -45,7 +46,7 @@ fn check_entry(index: usize, entry: &Entry) -> Option<Finding> {
             format!("set durationMinutes or {end_name}"),
         ),
         Some(length) if entry.duration.is_zero() && length <= TimeDelta::zero() => {
-            across_midnight(entry, end_path()).unwrap_or_else(|| {
+            across_midnight(entry, end_path(), week).unwrap_or_else(|| {
                 let message = format!("{end_name} is not after the start, so {NEVER}");
                 Finding::new(
                     &rule::EMPTY_SPAN,
@@ -69,26 +70,19 @@ fn check_entry(index: usize, entry: &Entry) -> Option<Finding> {
 }
 
 /// An end that was meant to be at midnight, or on the next day.
-fn across_midnight(entry: &Entry, field: FieldPath) -> Option<Finding> {
+fn across_midnight(entry: &Entry, field: FieldPath, week: &Week) -> Option<Finding> {
     let Timing::Weekly(weekly @ Weekly { times: Ok((start, Some(end))), .. }) = entry.timing else {
         return None;
     };
     let (from, to) = (minute_of_day(start), DAY + minute_of_day(end));
-    if end == NaiveTime::MIN {
-        let message = format!("\"00:00\" is the start of the same day, not its end, so {NEVER}");
-        let minutes = minutes_to_midnight(weekly.zone, weekly.days, from);
-        let help = format!("to end at midnight, remove endTime and set durationMinutes: {minutes}");
-        return Some(Finding::new(&rule::EMPTY_SPAN, field, message, help));
-    }
-    let (start_text, end_text) = (split::clock(from), split::clock(to));
-    let message = format!(
-        "{start_text} to {end_text} does not run overnight: both are on the same day, so {NEVER}"
-    );
-    (end < start).then(|| {
-        Finding::new(&rule::EMPTY_SPAN, field, message, split::REPLACE).with_items(split::entries(
-            entry.value,
-            weekly.zone,
-            split::by_day(weekly.days, from, to),
-        ))
-    })
+    let message = if end == NaiveTime::MIN {
+        format!("\"00:00\" is the start of the same day, not its end, so {NEVER}")
+    } else if end < start {
+        let (start, end) = (clock_time(from), clock_time(to));
+        format!("{start} to {end} does not run overnight: both are on the same day, so {NEVER}")
+    } else {
+        return None;
+    };
+    let meant = week.replacement(WeeklySpan::new(weekly.days, from, to, entry.value), weekly.zone);
+    (!meant.entries.is_empty()).then(|| meant.advised_by(&rule::EMPTY_SPAN, field, message))
 }
