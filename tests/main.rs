@@ -5,6 +5,7 @@ mod admission;
 mod cluster;
 mod commands;
 mod connect;
+mod create;
 mod describe;
 mod diff;
 mod install;
