@@ -81,6 +81,15 @@ fn an_object_that_cannot_be_read_fails_the_check() {
 }
 
 #[test]
+fn a_quota_without_a_proper_name_is_not_passed_over() {
+    for name in [Value::Null, json!(7)] {
+        let quota = with(quota(json!({"pods": 1})), "metadata/name", name);
+        let objects = [service("web", 8, "1"), vec![quota]].concat();
+        assert_eq!(check(&format!("--by {MIDDAY}"), &objects)["passes"], false);
+    }
+}
+
+#[test]
 fn extreme_numbers_get_an_answer() {
     let most = i64::from(i32::MAX);
     let mut objects = [service("a", most, "1m"), service("b", most * 1000, "9E")].concat();

@@ -62,11 +62,13 @@ pub(super) struct Metadata {
 /// As little as tells which object cannot be read.
 #[derive(Deserialize)]
 struct Named {
+    #[serde(default, deserialize_with = "null_as_default")]
     metadata: Name,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Name {
+    #[serde(default, deserialize_with = "null_as_default")]
     name: String,
     namespace: Option<String>,
 }
@@ -87,13 +89,16 @@ impl Json<'_> {
 }
 
 impl Entry {
-    /// Summarizes an object of the API server. It fails only if the object has no name.
+    /// Summarizes an object of the API server. It fails only if its name is not text.
     pub fn read(kind: InventoryKind, json: &str) -> serde_json::Result<Self> {
         Self::of_json(kind, Json::Text(json))
     }
 
-    pub(super) fn of_manifest(kind: InventoryKind, value: &Value) -> serde_json::Result<Self> {
-        Self::of_json(kind, Json::Tree(value))
+    pub(super) fn of_manifest(kind: InventoryKind, value: &Value) -> Self {
+        Self::of_json(kind, Json::Tree(value)).unwrap_or_else(|error| Self {
+            id: EntryId { namespace: None, kind, name: value["metadata"]["name"].to_string() },
+            summary: Summary::Unreadable(error.to_string()),
+        })
     }
 
     fn of_json(kind: InventoryKind, json: Json<'_>) -> serde_json::Result<Self> {

@@ -113,7 +113,7 @@ impl Inventory {
     /// Keeps an object of a file. One that names no namespace goes into `namespace`.
     pub(crate) fn add_manifest(&mut self, object: OtherObject, namespace: Option<&str>) {
         let Some(kind) = InventoryKind::of(&object.api_version, &object.kind) else { return };
-        let Ok(mut entry) = Entry::of_manifest(kind, &object.value) else { return };
+        let mut entry = Entry::of_manifest(kind, &object.value);
         if kind.is_namespaced() && entry.id.namespace.is_none() {
             entry.id.namespace = namespace.map(str::to_owned);
         }
