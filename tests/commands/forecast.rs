@@ -157,8 +157,8 @@ fn names_choose_hpas_and_stay_text() {
 }
 
 #[test]
-fn the_examples_are_ready_for_their_sale() {
-    let line = "forecast -f examples/ --from 2027-11-25 --to 2027-11-28 --check -o json";
+fn the_examples_request_their_replicas_if_the_adapter_nudges() {
+    let line = "forecast -f examples/ --from 2027-11-25 --to 2027-11-28 --check --nudge -o json";
     let report = plugin(line).current_dir(repository("")).success().json();
     assert_eq!(report["total"]["replicas"], 4000 / 50 + 4000 / 250);
 }

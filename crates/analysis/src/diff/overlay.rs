@@ -19,8 +19,6 @@ use crate::{
 };
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-/// From this version on, the API server keeps an HPA's own tolerance without a feature gate.
-const KEEPS_TOLERANCE: &str = "1.35";
 
 /// Files that are to be laid over a cluster.
 #[derive(Debug)]
@@ -81,7 +79,7 @@ impl Overlay {
                 keep_window(schedule, live, cluster.answers.window_managers.get(id));
             }
         });
-        let keeps_tolerance = KEEPS_TOLERANCE.parse().is_ok_and(|since| version >= since)
+        let keeps_tolerance = version.has_own_tolerance()
             || cluster.hpas.iter().any(|(_, it)| it.object.hpa().is_some_and(has_tolerance));
         new.hpas = lay_over(&cluster.hpas, hpas, |_, hpa, live| {
             apply_hpa(hpa, live, keeps_tolerance);

@@ -117,7 +117,7 @@ impl KubernetesVersion {
     }
 
     /// Whether an HPA can have a tolerance of its own without a feature gate being turned on.
-    pub(super) fn has_own_tolerance(self) -> bool {
+    pub(crate) fn has_own_tolerance(self) -> bool {
         self.0 >= 35
     }
 }
