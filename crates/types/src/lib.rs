@@ -5,6 +5,7 @@
 mod duration;
 pub mod hpa;
 mod id;
+pub mod names;
 mod object;
 mod quantity;
 #[cfg(feature = "kube")]

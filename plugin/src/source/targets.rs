@@ -11,7 +11,6 @@ const MAX_LOOKUPS: usize = 200;
 
 impl Source {
     /// Finds the targets that are absent or at zero, where no HPA's status says so yet.
-    #[expect(dead_code, reason = "`lint` does not call it yet")]
     pub fn look_up_targets(&self, snapshot: &mut Snapshot<'_>) {
         let Some(resources) = self.client().map(Resources::new) else { return };
         let (mut asked, mut unchecked) = (0, 0);

@@ -46,15 +46,14 @@ fn shows_what_the_webhook_would_refuse_and_what_only_a_cluster_can() {
         .iter()
         .filter(|it| it["namespace"] == namespace && it["severity"] == "error")
         .collect();
-    let mut found: Vec<String> =
+    let found: Vec<String> =
         own.iter().map(|it| format!("{} {}", it["name"], it["rule"]).replace('"', "")).collect();
-    found.sort();
     assert_eq!(
         found,
         [
+            "crashing missing-period",
             "b-wrong-kind missing-schedule",
             "c-alias disabled-collector",
-            "crashing missing-period",
             "d-zmon disabled-collector"
         ]
     );

@@ -1,11 +1,10 @@
 //! The way from the HPA controller to the adapter's store, on which a collected value can be lost.
 
+use scaling_types::names::{is_label_key, is_label_value};
 use scaling_types::hpa::{MetricType, Requirement, TargetType};
 
 use super::Metric;
 
-const MAX_LABEL_BYTES: usize = 63;
-const MAX_PREFIX_BYTES: usize = 253;
 
 /// Why the HPA controller never gets a value that the adapter has collected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,22 +62,4 @@ fn is_legal(Requirement { key, operator, values }: &Requirement) -> bool {
     is_label_key(key)
         && takes_values != values.is_empty()
         && values.iter().all(|value| is_label_value(value))
-}
-
-fn is_label_key(key: &str) -> bool {
-    let is_dns_label = |part: &str| is_word(part, b"-") && !part.contains(char::is_uppercase);
-    let is_prefix = |it: &str| it.len() <= MAX_PREFIX_BYTES && it.split('.').all(is_dns_label);
-    let (prefix, name) = key.split_once('/').map_or((None, key), |(it, name)| (Some(it), name));
-    prefix.is_none_or(is_prefix) && !name.is_empty() && is_label_value(name)
-}
-
-fn is_label_value(value: &str) -> bool {
-    value.is_empty() || (value.len() <= MAX_LABEL_BYTES && is_word(value, b"-_."))
-}
-
-/// Whether it has only letters and digits, and between them perhaps the `inner` characters.
-fn is_word(text: &str, inner: &[u8]) -> bool {
-    let bytes = text.as_bytes();
-    [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || inner.contains(byte))
 }

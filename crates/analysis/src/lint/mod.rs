@@ -67,7 +67,10 @@ pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
     let skipped = || coverage.skipped.iter().filter(|it| it.is_selected);
     findings.extend(skipped().flat_map(|it| of_skipped(it, setup)));
     findings.extend(unrendered::findings(skipped(), setup));
-    findings.sort_by(|a, b| a.order().cmp(&b.order()));
+    // Findings in a cluster have no place, and go by their object.
+    findings.sort_by(|a, b| {
+        (a.order(), a.kind, &a.namespace, &a.name).cmp(&(b.order(), b.kind, &b.namespace, &b.name))
+    });
 
     let unrendered: Vec<_> = skipped().filter_map(Unrendered::of).collect();
     let mut notes = notes(&coverage, setup);
