@@ -71,6 +71,7 @@ pub fn targets_and_values(cluster: &Cluster, api: &MetricsApi) {
     a_failing_metric_holds_the_hpa(cluster, api);
     let offered = cluster.scaling("__complete -- describe hpa/st").success().stdout;
     assert_eq!(offered, "hpa/stuck\n:4\n");
+    assert_eq!(cluster.scaling("__complete -- ready st").success().stdout, "stuck\n:4\n");
     cluster.kubectl("delete hpa,deployments --all").success();
 }
 

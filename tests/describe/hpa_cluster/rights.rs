@@ -57,4 +57,13 @@ pub fn of_a_team(cluster: &Cluster) {
     });
     assert_eq!((links(&found), &found["metrics"][0]["served"]), (vec!["scheduling"], &json!(1200)));
     assert!(!as_user("hpa/blind -o json").stdout.contains("may not read"));
+
+    // `ready` counts the pods of all namespaces, which take room on the nodes.
+    cluster
+        .kubectl("create clusterrolebinding all --clusterrole=kubectl-scaling-view --user=user")
+        .success();
+    eventually("ready to read all that it needs", || {
+        let output = cluster.scaling("ready shop --by +1h --context user -o json").output();
+        (output.code == 1 && !format!("{output:?}").contains("you may")).then_some(())
+    });
 }
