@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::forecast::{SALE, sale, shop};
 use crate::support::{
-    assert_has, cluster_schedule, items, mondays,
+    assert_has, cluster_schedule, items, mondays, plugin,
     scheduled::{always, hpa, list, offline, schedule, with},
     text, unguarded, yaml,
 };
@@ -18,6 +18,29 @@ fn three() -> [Value; 3] {
 
 fn status(flags: &[&str]) -> Run {
     offline("status --at 2030-01-01", &three()).args(flags)
+}
+
+#[test]
+fn yaml_says_what_json_says() {
+    let examples = "-f examples/";
+    for line in [
+        format!("status {examples} --at 2027-11-26"),
+        format!("timeline {examples} {SALE}"),
+        format!("forecast {examples} {SALE}"),
+        format!("ready {examples} --by 2027-11-26"),
+        format!("diff {examples} --base examples/hpas.yaml {SALE}"),
+        format!("describe hpa/cart {examples}"),
+        "lint -f examples/rejected".to_owned(),
+        "probe --json-key $.a --document -".to_owned(),
+        "explain".to_owned(),
+        "version".to_owned(),
+    ] {
+        let run = |format| plugin(&format!("{line} -o {format}")).stdin(r#"{"a": 1.5}"#).output();
+        // The two runs may fall into different seconds.
+        let [json, yaml] =
+            [run("json").json(), yaml(&run("yaml").stdout)].map(|it| with(it, "at", Value::Null));
+        assert_eq!(yaml, json, "{line}");
+    }
 }
 
 #[test]

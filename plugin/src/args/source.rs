@@ -72,6 +72,6 @@ impl SourceArgs {
         };
         let namespace =
             kubectl.namespace.clone().filter(|it| !it.is_empty() && !kubectl.all_namespaces);
-        Ok(Source::Files { files, namespace })
+        Ok(Source::Files { files: Box::new(files), namespace })
     }
 }

@@ -81,7 +81,7 @@ fn from_prometheus(args: &Args, url: &str, kubectl: &Kubectl) -> Result<Exit> {
     output::notes(reading.notes.iter());
     reading.error.iter().for_each(output::error);
     Exit::failed_if(reading.error.is_some()).after(match (args.output, reading.value) {
-        (Format::Json, _) => output::json(&reading),
+        (Format::Json | Format::Yaml, _) => args.output.data(&reading),
         (Format::Text, Some(value)) => output::print(|out| writeln!(out, "{value}")),
         (Format::Text, None) => Ok(()),
     })
@@ -100,8 +100,8 @@ fn from_document(args: &Args, document: &Path, kubectl: &Kubectl) -> Result<Exit
         output::error(reason);
     }
     Exit::failed_if(value.is_err()).after(match (args.output, value) {
-        (Format::Json, value) => {
-            output::json(&json!({"value": value.as_ref().ok(), "error": value.as_ref().err()}))
+        (Format::Json | Format::Yaml, value) => {
+            args.output.data(&json!({"value": value.as_ref().ok(), "error": value.as_ref().err()}))
         }
         (Format::Text, Ok(value)) => output::print(|out| writeln!(out, "{value}")),
         (Format::Text, Err(_)) => Ok(()),

@@ -27,9 +27,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let (version, tzdata) = (env!("CARGO_PKG_VERSION"), Zone::database_version());
     Exit::Fine.after(match args.output {
-        Format::Json => output::json(
-            &json!({"version": version, "adapterCommit": MODELLED_COMMIT, "tzdata": tzdata}),
-        ),
+        Format::Json | Format::Yaml => args
+            .output
+            .data(&json!({"version": version, "adapterCommit": MODELLED_COMMIT, "tzdata": tzdata})),
         Format::Text => output::print(|out| {
             writeln!(
                 out,

@@ -32,6 +32,14 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub enum Format {
     Text,
     Json,
+    Yaml,
+}
+
+impl Format {
+    /// Prints a value for programs: as YAML if that was asked for, and else as JSON.
+    pub fn data(self, value: &impl serde::Serialize) -> Result<()> {
+        if self == Self::Yaml { yaml(value) } else { json(value) }
+    }
 }
 
 /// Writes a result through a buffer.

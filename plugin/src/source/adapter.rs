@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use http::{Request, header::CONTENT_TYPE};
 use scaling_analysis::adapter::{
     Adapter, ApiService, Deployment, Installation, MetricsApi, NAME, Service,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cluster::{ApiError, Cluster, escape};
 
@@ -95,6 +96,26 @@ fn api_services(cluster: &Cluster) -> Result<Option<Vec<ApiService>>, ApiError> 
         };
     }
     Ok(Some(found))
+}
+
+/// Whether the adapter's account may do what these `resourceAttributes` name. Nothing is stored.
+pub fn may(cluster: &Cluster, adapter: &Adapter, action: Value) -> Result<bool, ApiError> {
+    // The administrator of a namespace may ask about that namespace alone.
+    let (kind, scope) = match action["namespace"].as_str() {
+        Some(name) => ("LocalSubjectAccessReview", format!("namespaces/{}/", escape(name))),
+        None => ("SubjectAccessReview", String::new()),
+    };
+    let (Adapter { namespace, service_account, .. }, accounts) =
+        (adapter, "system:serviceaccounts");
+    let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": {
+        "user": format!("system:serviceaccount:{namespace}:{service_account}"),
+        "groups": ["system:authenticated", accounts, format!("{accounts}:{namespace}")],
+        "resourceAttributes": action,
+    }});
+    let path = format!("/apis/authorization.k8s.io/v1/{scope}{}s", kind.to_lowercase());
+    let request = Request::post(path).header(CONTENT_TYPE, "application/json");
+    let answer = cluster.send(request, review.to_string().into())?;
+    Ok(serde_json::from_str::<Value>(&answer).is_ok_and(|it| it["status"]["allowed"] == true))
 }
 
 fn answered<T>(result: Result<T, ApiError>) -> Answered<T> {

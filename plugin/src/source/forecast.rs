@@ -1,6 +1,5 @@
 //! What every forecast needs of a cluster, beyond the objects that it is about.
 
-use http::{Request, header::CONTENT_TYPE};
 use scaling_analysis::{
     Bystander, Setup, Snapshot,
     adapter::Adapter,
@@ -10,7 +9,7 @@ use scaling_analysis::{
 use scaling_types::Kind;
 use serde_json::{Value, json};
 
-use super::{Source, lists::Lists};
+use super::{Source, adapter, lists::Lists};
 use crate::{
     cluster::{ApiError, Cluster, escape},
     error::{Error, Result},
@@ -89,22 +88,8 @@ pub(super) fn scale_rights(
     namespace: Option<&str>,
 ) -> std::result::Result<ScaleRights, ApiError> {
     let may = |verb: &str, (group, resource): (&str, &str)| {
-        // The administrator of a namespace may ask about that namespace alone.
-        let (kind, scope) = match namespace {
-            Some(name) => ("LocalSubjectAccessReview", format!("namespaces/{}/", escape(name))),
-            None => ("SubjectAccessReview", String::new()),
-        };
-        let accounts = "system:serviceaccounts";
-        let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": kind, "spec": {
-            "user": format!("system:serviceaccount:{}:{}", adapter.namespace, adapter.service_account),
-            "groups": ["system:authenticated", accounts, format!("{accounts}:{}", adapter.namespace)],
-            "resourceAttributes":
-                {"namespace": namespace, "verb": verb, "group": group, "resource": resource, "subresource": "scale"},
-        }});
-        let path = format!("/apis/authorization.k8s.io/v1/{scope}{}s", kind.to_lowercase());
-        let request = Request::post(path).header(CONTENT_TYPE, "application/json");
-        let answer = cluster.send(request, review.to_string().into())?;
-        Ok(serde_json::from_str::<Value>(&answer).is_ok_and(|it| it["status"]["allowed"] == true))
+        let action = json!({"namespace": namespace, "verb": verb, "group": group, "resource": resource, "subresource": "scale"});
+        adapter::may(cluster, adapter, action)
     };
     let mut rights = [false; ScaleRights::KINDS.len()];
     for (right, kind) in rights.iter_mut().zip(ScaleRights::KINDS) {

@@ -30,7 +30,7 @@ use crate::{cluster::Cluster, error::Result, output};
 pub enum Source {
     /// With a `namespace`, the objects in others are left out.
     Files {
-        files: Files,
+        files: Box<Files>,
         namespace: Option<String>,
     },
     Cluster(Box<Lists>),

@@ -1,10 +1,9 @@
 //! The way from the HPA controller to the adapter's store, on which a collected value can be lost.
 
-use scaling_types::names::{is_label_key, is_label_value};
 use scaling_types::hpa::{MetricType, Requirement, TargetType};
+use scaling_types::names::{is_label_key, is_label_value};
 
 use super::Metric;
-
 
 /// Why the HPA controller never gets a value that the adapter has collected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

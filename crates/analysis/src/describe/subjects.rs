@@ -6,7 +6,7 @@ use scaling_types::Kind;
 use crate::{
     Error, ObjectId, Snapshot,
     error::Result,
-    snapshot::{Access, Filter, Hpa, Name, Selection, Wanted},
+    snapshot::{Filter, Hpa, Name, Selection, Wanted},
 };
 
 /// The names that the user gave. A bare name is a schedule's, and no name stands for all objects.
@@ -77,20 +77,7 @@ fn missing(name: &Name, snapshot: &Snapshot) -> Error {
     if is_of_hpa(name) {
         return coverage.not_found("HPA", name);
     }
-    let forbidden = Kind::SCHEDULES
-        .into_iter()
-        .find(|&kind| name.could_be(kind) && *coverage.access(kind) == Access::Forbidden);
-    let error = match forbidden {
-        Some(kind) => {
-            let role = if kind.is_namespaced() { "view" } else { "cluster-view" };
-            Error::new(format!(
-                "you may not list {}, so {name} may be one of them; ask for the ClusterRole \
-                 kubectl-scaling-{role}",
-                kind.plural()
-            ))
-        }
-        None => coverage.not_found("schedule", name),
-    };
+    let error = coverage.no_schedule(name);
     let is_hpa = snapshot.hpas.iter().any(|(id, _)| name.matches(id));
     match is_hpa || name.name == "hpa" {
         true => Error::new(format!("{error}; an HPA is named as hpa/NAME")),

@@ -166,6 +166,24 @@ impl Coverage {
         if Kind::SCHEDULES.into_iter().all(is_absent) { Err(Error::new(NO_CRDS)) } else { Ok(()) }
     }
 
+    /// The error for a name that no schedule has, of those that the user may list.
+    pub(crate) fn no_schedule(&self, name: &Name) -> Error {
+        let forbidden = Kind::SCHEDULES
+            .into_iter()
+            .find(|&kind| name.could_be(kind) && *self.access(kind) == Access::Forbidden);
+        match forbidden {
+            Some(kind) => {
+                let role = if kind.is_namespaced() { "view" } else { "cluster-view" };
+                Error::new(format!(
+                    "you may not list {}, so {name} may be one of them; ask for the ClusterRole \
+                 kubectl-scaling-{role}",
+                    kind.plural()
+                ))
+            }
+            None => self.not_found("schedule", name),
+        }
+    }
+
     /// The error for a name that no object has. `noun` is what was looked for.
     pub(crate) fn not_found(&self, noun: &str, name: &Name) -> Error {
         let place = match self.namespace() {

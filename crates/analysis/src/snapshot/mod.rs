@@ -129,7 +129,7 @@ impl<S, H> Snapshot<S, H> {
     /// Fails if one of the names is not that of a schedule.
     pub(crate) fn require_schedules(&self, names: &[Name]) -> Result<()> {
         let missing = self.schedules.first_missing(names);
-        missing.map_or(Ok(()), |name| Err(self.coverage.not_found("schedule", name)))
+        missing.map_or(Ok(()), |name| Err(self.coverage.no_schedule(name)))
     }
 }
 

@@ -61,11 +61,11 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let has_causes = report.hpas.iter().any(|hpa| !hpa.causes.is_empty());
     let printed = match (args.output, report.hpas.as_slice()) {
         (Format::Text, _) => output::print(|out| write(out, &report, clock)),
-        (Format::Json, [hpa]) if subjects.is_one_hpa() => output::json(hpa),
-        (Format::Json, _) if subjects.is_one_hpa() => {
+        (Format::Json | Format::Yaml, [hpa]) if subjects.is_one_hpa() => args.output.data(hpa),
+        (Format::Json | Format::Yaml, _) if subjects.is_one_hpa() => {
             return Err(Error::new("several HPAs have that name; choose one with -n or -f"));
         }
-        (Format::Json, _) => output::json(&report),
+        (Format::Json | Format::Yaml, _) => args.output.data(&report),
     };
     Exit::failed_if(has_causes || snapshot.coverage.lacks_documents()).after(printed)
 }

@@ -61,6 +61,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Yaml,
     /// Short enough for a comment on a pull request
     Markdown,
 }
@@ -94,6 +95,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let printed = match args.output {
         Format::Text => output::print(|out| text::write(out, &report, args.max_drop)),
         Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
         Format::Markdown => {
             output::print(|out| markdown::write(out, &report, args.max_drop, failures.as_deref()))
         }

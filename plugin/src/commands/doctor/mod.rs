@@ -51,7 +51,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     };
     let exit = Exit::failed_if(report.failure().is_some()).after(match args.output {
         Format::Text => output::print(|out| text::write(&report.checks, out)),
-        Format::Json => output::json(&report),
+        Format::Json | Format::Yaml => args.output.data(&report),
     })?;
     report.require_a_check()?;
     Ok(exit)

@@ -61,6 +61,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Yaml,
     Sarif,
     /// Annotations for GitHub Actions
     Github,
@@ -96,6 +97,7 @@ pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
     Exit::failed_if(!report.passes(args.strict)).after(match args.output {
         Format::Text => text::print(&report, group_by),
         Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
         Format::Sarif => output::json(&sarif::log(&report)),
         Format::Github => output::print(|out| github::write(out, &report)),
         Format::Markdown => output::print(|out| markdown::write(out, &report, group_by)),
@@ -117,5 +119,6 @@ fn audit(
     if snapshot.hpas.is_empty() && snapshot.schedules.iter().all(|(id, _)| id.namespace.is_none()) {
         source.require_namespace()?;
     }
+    source.look_up_targets(&mut snapshot);
     Ok(output::working("checking the HPAs", || lint::report(snapshot, linter)))
 }

@@ -67,6 +67,7 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    Yaml,
     Markdown,
 }
 
@@ -90,6 +91,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let printed = match args.output {
         Format::Text => output::print(|out| text::write(out, &report)),
         Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
         Format::Markdown => {
             let context = source.context(&kubectl.cluster_options());
             output::print(|out| markdown::write(out, &report, context.as_deref()))

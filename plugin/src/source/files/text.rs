@@ -25,7 +25,11 @@ pub(super) fn name(path: &Path) -> String {
 /// The text of a file or of standard input, in UTF-8 or, with a byte order mark, UTF-16.
 pub fn read(path: &Path) -> Result<String> {
     let name = name(path);
-    if is_stdin(path) { decode(&name, Ok(io::stdin())) } else { decode(&name, fs::File::open(path)) }
+    if is_stdin(path) {
+        decode(&name, Ok(io::stdin()))
+    } else {
+        decode(&name, fs::File::open(path))
+    }
 }
 
 pub(super) fn decode(name: &str, input: io::Result<impl Read>) -> Result<String> {
