@@ -27,7 +27,6 @@ pub use self::{doctor::Examiner, mirror::Mirror};
 use self::{files::Files, lists::Lists};
 use crate::{cluster::Cluster, error::Result, output};
 
-#[allow(clippy::large_enum_variant, reason = "a command has only one")]
 pub enum Source {
     /// With a `namespace`, the objects in others are left out.
     Files {
