@@ -19,16 +19,11 @@ use std::path::{Path, PathBuf};
 pub use cluster::Cluster;
 pub use process::{Process, Scratch, free_port};
 pub use run::{Output, Run};
+pub use scaling_vectors::vectors;
 pub use wait::eventually;
 pub use webhook::Webhook;
 
 /// A path below the root of the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
-}
-
-/// The lines of `tests/vectors/NAME.jsonl`.
-pub fn vectors(name: &str) -> Vec<serde_json::Value> {
-    let text = std::fs::read_to_string(repository(&format!("tests/vectors/{name}.jsonl"))).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -29,6 +29,7 @@ pub struct Cluster {
     runtime: Runtime,
     /// Host and port, without whatever credentials the URL has.
     server: String,
+    context: String,
     session: Arc<Session>,
     timeout: Option<Duration>,
 }
@@ -42,10 +43,15 @@ impl Cluster {
         let runtime = Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| ApiError::Setup(format!("cannot start: {error}")))?;
         let target = kubeconfig::target(options)?;
-        let server = target.server.to_string();
+        let (server, context) = (target.server.to_string(), target.context.clone());
         let session = Arc::new(Session::open(target, options)?);
         let client = runtime.block_on(async { session.client() })?;
-        Ok(Self { client, runtime, server, session, timeout: options.timeout })
+        Ok(Self { client, runtime, server, context, session, timeout: options.timeout })
+    }
+
+    /// The name of the kubeconfig's context, or empty.
+    pub fn context(&self) -> &str {
+        &self.context
     }
 
     /// That of `-n`, or else of the context.

@@ -1,10 +1,9 @@
 //! What `ready` needs of its source.
 
-use kube::config::Kubeconfig;
 use scaling_analysis::snapshot::{Selection, Whole};
 
 use super::{Mirror, Source};
-use crate::{cluster::Options, error::Result};
+use crate::error::Result;
 
 impl Source {
     /// Reads the selected HPAs, and all that shares quotas and nodes with them.
@@ -18,13 +17,8 @@ impl Source {
     }
 
     /// The name of the kubeconfig context, unless files are read.
-    pub fn context(&self, options: &Options) -> Option<String> {
-        self.client()?;
-        let current = || {
-            let file = options.kubeconfig.as_ref();
-            file.map_or_else(Kubeconfig::read, Kubeconfig::read_from).ok()?.current_context
-        };
-        let named = Some(options.overrides.context.clone()).filter(|name| !name.is_empty());
-        Some(named.or_else(current).unwrap_or_else(|| "(unnamed)".to_owned()))
+    pub fn context(&self) -> Option<&str> {
+        let name = self.client()?.context();
+        Some(if name.is_empty() { "(unnamed)" } else { name })
     }
 }

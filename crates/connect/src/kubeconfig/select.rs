@@ -36,7 +36,8 @@ impl Kubeconfig {
         override_user(&mut user, flags);
         let of_pod = pod.map_or("", |pod| &pod.namespace);
         let namespace = first([&flags.namespace, &context.namespace, of_pod, "default"]);
-        target(&cluster, user, user_name, namespace)
+        let target = target(&cluster, user, user_name, namespace)?;
+        Ok(Target { context: context_name.to_owned(), ..target })
     }
 
     /// Here kubectl would try localhost:8080, where no cluster has listened for years.
@@ -113,6 +114,7 @@ fn target(cluster: &Cluster, user: User, user_name: &str, namespace: &str) -> Re
         proxy.ok_or_else(|| invalid("proxy-url must be an http://, https:// or socks5:// URL"))
     });
     let mut target = Target {
+        context: String::new(),
         proxy: proxy.transpose()?,
         namespace: namespace.to_owned(),
         compress: !cluster.disable_compression,

@@ -53,6 +53,8 @@ impl Pod {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Target {
+    /// The name of the context that was used, or empty.
+    pub context: String,
     /// The API server.
     pub server: Address,
     /// The `proxy-url`, which the environment cannot overrule.

@@ -92,10 +92,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
         Format::Text => output::print(|out| text::write(out, &report)),
         Format::Json => output::json(&report),
         Format::Yaml => output::yaml(&report),
-        Format::Markdown => {
-            let context = source.context(&kubectl.cluster_options());
-            output::print(|out| markdown::write(out, &report, context.as_deref()))
-        }
+        Format::Markdown => output::print(|out| markdown::write(out, &report, source.context())),
     };
     let failure = match report.failure_besides_items() {
         None if args.wait => wait::run(mirror, &report, args.timeout, args.output == Format::Text),
