@@ -13,7 +13,7 @@ metadata:
 spec:
   isCA: true
   commonName: scaling-webhook CA
-  secretName: CERTIFICATE
+  secretName: scaling-webhook-ca
   # Spelt as Go prints them, so that a round trip through cert-manager is not drift.
   duration: 87600h0m0s # 10 years
   renewBefore: 8760h0m0s # 1 year
@@ -26,7 +26,7 @@ spec:
   issuerRef:
     group: cert-manager.io
     kind: Issuer
-    name: SELF_SIGNED_ISSUER
+    name: scaling-webhook-self-signed
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -34,4 +34,4 @@ metadata:
   name: scaling-webhook-ca
 spec:
   ca:
-    secretName: CA_SECRET
+    secretName: scaling-webhook-ca

@@ -16,4 +16,4 @@ spec:
   issuerRef:
     group: cert-manager.io
     kind: Issuer
-    name: CA_ISSUER
+    name: scaling-webhook-ca

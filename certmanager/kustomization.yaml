@@ -23,6 +23,9 @@ patches:
       kind: (Mutating|Validating)WebhookConfiguration
       name: scaling-webhook
 
+configurations:
+  - references.yaml
+
 # An overlay that changes the namespace or the names must list this again.
 transformers:
   - names

@@ -31,20 +31,3 @@ replacements:
         fieldPaths: [spec.secretName]
       - select: {kind: Deployment, name: scaling-webhook}
         fieldPaths: ["spec.template.spec.volumes.[name=tls].secret.secretName"]
-
-  - source: {kind: Certificate, name: scaling-webhook-ca, fieldPath: metadata.name}
-    targets:
-      - select: {kind: Certificate, name: scaling-webhook-ca}
-        fieldPaths: [spec.secretName]
-      - select: {kind: Issuer, name: scaling-webhook-ca}
-        fieldPaths: [spec.ca.secretName]
-
-  - source: {kind: Issuer, name: scaling-webhook-ca, fieldPath: metadata.name}
-    targets:
-      - select: {kind: Certificate, name: scaling-webhook-tls}
-        fieldPaths: [spec.issuerRef.name]
-
-  - source: {kind: Issuer, name: scaling-webhook-self-signed, fieldPath: metadata.name}
-    targets:
-      - select: {kind: Certificate, name: scaling-webhook-ca}
-        fieldPaths: [spec.issuerRef.name]

@@ -24,6 +24,12 @@ configMapGenerator:
   - name: scaling-webhook-config
     files:
       - config.yaml
+    # The old pods need the old ConfigMap until the new ones are healthy. Argo CD can wait for
+    # that. Flux cannot, so it must leave the ConfigMap alone.
+    options:
+      annotations:
+        argocd.argoproj.io/sync-options: PruneLast=true
+        kustomize.toolkit.fluxcd.io/prune: disabled
 
 images:
   - name: scaling-webhook

@@ -30,7 +30,6 @@ webhooks:
           (!has(oldObject.metadata.deletionTimestamp) && object.?spec != oldObject.?spec)
     failurePolicy: Fail
     matchPolicy: Equivalent
-    namespaceSelector: {}
     objectSelector: {}
     reinvocationPolicy: IfNeeded
     sideEffects: None

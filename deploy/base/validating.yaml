@@ -1,5 +1,6 @@
 # Fields that the API server would default are spelt out, and caBundle is left to whoever injects
-# it. Otherwise Argo CD and Flux would report drift.
+# it. Otherwise Argo CD and Flux would report drift. namespaceSelector is left out too: AKS adds to
+# it, and an empty one would conflict with that on every server-side apply.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
@@ -34,7 +35,6 @@ webhooks:
     # One bad schedule can crash the adapter for the whole cluster.
     failurePolicy: Fail
     matchPolicy: Equivalent
-    namespaceSelector: {}
     objectSelector: {}
     sideEffects: None
     timeoutSeconds: 5
@@ -73,7 +73,6 @@ webhooks:
     # Raising maxReplicas during an incident must not depend on us.
     failurePolicy: Ignore
     matchPolicy: Equivalent
-    namespaceSelector: {}
     objectSelector: {}
     sideEffects: None
     timeoutSeconds: 3

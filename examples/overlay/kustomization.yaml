@@ -39,10 +39,13 @@ patches:
         namespace: scaling-system
       spec:
         replicas: 3
-  # Only the control plane may send reviews.
+  # Only the control plane may send reviews: from its own addresses, or through konnectivity's pods
+  # in kube-system. On Cilium an ipBlock matches no node, so read docs/install.md#network-policy.
   - target: {kind: NetworkPolicy, name: scaling-webhook}
     patch: |-
-      - op: replace
+      - op: add
         path: /spec/ingress/0/from
         value:
           - ipBlock: {cidr: 10.0.0.0/28}
+          - namespaceSelector:
+              matchLabels: {kubernetes.io/metadata.name: kube-system}

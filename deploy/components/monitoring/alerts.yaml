@@ -5,6 +5,8 @@ metadata:
   namespace: scaling-system
   labels:
     app.kubernetes.io/name: scaling-webhook
+    # kube-prometheus-stack selects only what carries the name of its own Helm release.
+    release: kube-prometheus-stack
 spec:
   groups:
     - name: scaling-webhook
