@@ -3,6 +3,10 @@
 //! Replicas of different releases share the Secret during an upgrade, and one that cannot open it
 //! replaces it. So the format is fixed: `ca.crt` is a PEM certificate, `ca.key` is its PKCS #8 key
 //! as PEM, and other keys are left alone.
+//!
+//! The install with cert-manager keeps its CA in a Secret of the same name, as `tls.crt` and
+//! `tls.key`. We sign with that CA if we have none. Replacing it would overwrite `ca.crt`, and
+//! cert-manager cannot issue from a Secret whose `ca.crt` is a stranger to its `tls.crt`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,10 +17,13 @@ use rcgen::{
 };
 use time::{Duration, OffsetDateTime};
 
+use super::key::BorrowedKey;
 use crate::tls::identity::{Identity, IdentityError};
 
 const CERTIFICATE: &str = "ca.crt";
 const KEY: &str = "ca.key";
+const CERT_MANAGER_CERTIFICATE: &str = "tls.crt";
+const CERT_MANAGER_KEY: &str = "tls.key";
 
 const CA_LIFETIME: Duration = Duration::days(3650);
 /// Longer than a serving certificate lives, so that none outlives its CA.
@@ -29,7 +36,12 @@ type SecretData = BTreeMap<String, ByteString>;
 
 pub struct Authority {
     certificate: String,
-    issuer: Issuer<'static, KeyPair>,
+    issuer: Signer,
+}
+
+enum Signer {
+    Own(Box<Issuer<'static, KeyPair>>),
+    CertManagers(Issuer<'static, BorrowedKey>),
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -47,38 +59,39 @@ pub enum AuthorityError {
 }
 
 impl Authority {
-    pub fn generate(now: OffsetDateTime) -> Result<Self, AuthorityError> {
+    /// Makes a new CA, and stores it in `data`.
+    pub fn generate(data: &mut SecretData, now: OffsetDateTime) -> Result<Self, AuthorityError> {
         let mut params = CertificateParams::default();
         describe(&mut params, "scaling-webhook CA", now, CA_LIFETIME);
         params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         let key = KeyPair::generate()?;
         let certificate = params.self_signed(&key)?.pem();
-        Ok(Self { certificate, issuer: Issuer::new(params, key) })
+        data.insert(CERTIFICATE.into(), ByteString(certificate.clone().into()));
+        data.insert(KEY.into(), ByteString(key.serialize_pem().into()));
+        Ok(Self { certificate, issuer: Signer::Own(Issuer::new(params, key).into()) })
     }
 
     /// The stored CA, or the reason to replace it.
     pub fn open(data: &SecretData, now: OffsetDateTime) -> Result<Self, AuthorityError> {
-        let text = |name| match data.get(name) {
-            Some(ByteString(bytes)) => Ok(String::from_utf8_lossy(bytes).into_owned()),
-            None => Err(AuthorityError::Missing(name)),
-        };
-        let (certificate, key) = (text(CERTIFICATE)?, text(KEY)?);
-        let pair = Identity::from_pem(certificate.as_bytes(), key.as_bytes(), now)?;
-        if pair.expires - now < CA_RENEW_BEFORE {
-            return Err(AuthorityError::Expiring);
-        }
-        let der = pair.key.end_entity_cert().map_err(|_| AuthorityError::NotACa)?;
-        if !x509_parser::parse_x509_certificate(der).is_ok_and(|(_, parsed)| parsed.is_ca()) {
-            return Err(AuthorityError::NotACa);
-        }
-        let key = KeyPair::from_pem(&key).map_err(|_| IdentityError::Key)?;
-        Ok(Self { issuer: Issuer::from_ca_cert_der(der, key)?, certificate })
+        Self::open_own(data, now)
+            .or_else(|reason| Self::open_cert_managers(data, now).map_err(|_| reason))
     }
 
-    pub fn save(&self, data: &mut SecretData) {
-        data.insert(CERTIFICATE.into(), ByteString(self.certificate.clone().into()));
-        data.insert(KEY.into(), ByteString(self.issuer.key().serialize_pem().into()));
+    fn open_own(data: &SecretData, now: OffsetDateTime) -> Result<Self, AuthorityError> {
+        let (certificate, key) = (text(data, CERTIFICATE)?, text(data, KEY)?);
+        usable_ca(&certificate, &key, now)?;
+        let key = KeyPair::from_pem(&key).map_err(|_| IdentityError::Key)?;
+        let issuer = Signer::Own(Issuer::from_ca_cert_pem(&certificate, key)?.into());
+        Ok(Self { certificate, issuer })
+    }
+
+    fn open_cert_managers(data: &SecretData, now: OffsetDateTime) -> Result<Self, AuthorityError> {
+        let certificate = text(data, CERT_MANAGER_CERTIFICATE)?;
+        let pair = usable_ca(&certificate, &text(data, CERT_MANAGER_KEY)?, now)?;
+        let key = BorrowedKey::of(&pair.key).ok_or(IdentityError::Key)?;
+        let issuer = Signer::CertManagers(Issuer::from_ca_cert_pem(&certificate, key)?);
+        Ok(Self { certificate, issuer })
     }
 
     /// The CA's own certificate, as PEM.
@@ -99,9 +112,33 @@ impl Authority {
         // Every CA of ours has the same name, and a bundle may hold two.
         params.use_authority_key_identifier_extension = true;
         let key = KeyPair::generate()?;
-        let certificate = params.signed_by(&key, &self.issuer)?;
+        let certificate = match &self.issuer {
+            Signer::Own(issuer) => params.signed_by(&key, issuer)?,
+            Signer::CertManagers(issuer) => params.signed_by(&key, issuer)?,
+        };
         Ok(Identity::from_pem(certificate.pem().as_bytes(), key.serialize_pem().as_bytes(), now)?)
     }
+}
+
+fn text(data: &SecretData, name: &'static str) -> Result<String, AuthorityError> {
+    let ByteString(bytes) = data.get(name).ok_or(AuthorityError::Missing(name))?;
+    Ok(String::from_utf8_lossy(bytes).into_owned())
+}
+
+fn usable_ca(
+    certificate: &str,
+    key: &str,
+    now: OffsetDateTime,
+) -> Result<Identity, AuthorityError> {
+    let pair = Identity::from_pem(certificate.as_bytes(), key.as_bytes(), now)?;
+    if pair.expires - now < CA_RENEW_BEFORE {
+        return Err(AuthorityError::Expiring);
+    }
+    let der = pair.key.end_entity_cert().map_err(|_| AuthorityError::NotACa)?;
+    if !x509_parser::parse_x509_certificate(der).is_ok_and(|(_, parsed)| parsed.is_ca()) {
+        return Err(AuthorityError::NotACa);
+    }
+    Ok(pair)
 }
 
 fn describe(params: &mut CertificateParams, name: &str, now: OffsetDateTime, lifetime: Duration) {
@@ -118,7 +155,7 @@ mod tests {
 
     fn stored() -> SecretData {
         let mut data = SecretData::new();
-        Authority::generate(NOW).unwrap().save(&mut data);
+        Authority::generate(&mut data, NOW).unwrap();
         data
     }
 

@@ -136,6 +136,10 @@ impl Configuration {
     pub fn trusts(&self, ca: &str) -> bool {
         self.webhooks.iter().all(|webhook| bundle::contains(webhook.bundle(), ca))
     }
+
+    pub fn trusts_only_others(&self, ca: &str) -> bool {
+        !self.trusts(ca) && self.webhooks.iter().any(|webhook| !webhook.bundle().is_empty())
+    }
 }
 
 impl Webhook {

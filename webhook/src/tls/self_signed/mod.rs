@@ -8,6 +8,7 @@ mod authority;
 mod bundle;
 mod client;
 mod cluster;
+mod key;
 
 use std::{
     collections::BTreeSet,
@@ -108,8 +109,7 @@ impl Replica {
             Ok(authority) => return Ok(authority),
             Err(reason) => reason,
         };
-        let authority = Authority::generate(now)?;
-        authority.save(data);
+        let authority = Authority::generate(data, now)?;
         self.cluster.replace_secret(&secret).await?;
         tracing::info!(%reason, "made a new CA");
         Ok(authority)
@@ -134,6 +134,9 @@ impl Replica {
             if fresh && (serving.ca == ca || can_wait) {
                 return Ok(());
             }
+        } else if configurations.iter().any(|it| it.trusts_only_others(ca)) {
+            // Older replicas serve under those. Join them once the API servers know our CA too.
+            return Ok(());
         }
         let identity = authority.issue(&hosts, now)?;
         self.serving = Some(Serving { ca: ca.to_owned(), hosts, expires: identity.expires });
