@@ -1,4 +1,4 @@
-.PHONY: demo test lint docs bench conformance fuzz dist
+.PHONY: demo test lint docs chart bench conformance fuzz dist
 
 # Features resolve for the whole workspace, so each target here reuses what another has built.
 demo:
@@ -16,6 +16,14 @@ docs:
 	cargo build --workspace --bins
 	"$${CARGO_TARGET_DIR:-target}/debug/kubectl-scaling" explain -o markdown > docs/rules.md
 
+# A chart can read no file outside its own folder. tests/install/chart fails while a copy is stale.
+chart:
+	cp deploy/base/mutating.yaml deploy/base/validating.yaml deploy/chart/files/
+	cp deploy/self-signed/policy.yaml deploy/chart/files/ca-bundle-only.yaml
+	cp deploy/components/crash-guard/policy.yaml deploy/chart/files/crash-guard.yaml
+	cp deploy/components/monitoring/alerts.yaml deploy/chart/files/alerts.yaml
+	cp deploy/components/plugin-roles/roles.yaml deploy/chart/files/plugin-roles.yaml
+
 bench:
 	cargo build --workspace --bins --release
 	"$${CARGO_TARGET_DIR:-target}/release/bench" $(ROWS)
@@ -23,9 +31,10 @@ bench:
 # RELEASE names the recordings, and is by default the folder that ADAPTER is in.
 RELEASE = $(notdir $(patsubst %/,%,$(dir $(abspath $(ADAPTER)))))
 conformance:
-	$(if $(ADAPTER),,$(error Name the adapter's binary: make conformance ADAPTER=path/to/binary))
+	$(if $(ADAPTER)$(CERT_MANAGER),,$(error Name what to run: make conformance ADAPTER=binary CERT_MANAGER=folder))
 	cargo build --workspace --bins
-	"$${CARGO_TARGET_DIR:-target}/debug/conformance" "$(ADAPTER)" "$(RELEASE)" $(ONLY)
+	$(if $(CERT_MANAGER),"$${CARGO_TARGET_DIR:-target}/debug/conformance" --cert-manager "$(CERT_MANAGER)")
+	$(if $(ADAPTER),"$${CARGO_TARGET_DIR:-target}/debug/conformance" "$(ADAPTER)" "$(RELEASE)" $(ONLY))
 
 fuzz:
 	scripts/fuzz.sh

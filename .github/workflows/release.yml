@@ -92,6 +92,7 @@ jobs:
             --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
             --label "org.opencontainers.image.revision=$GITHUB_SHA" .
           docker run --rm --read-only "$IMAGE" --version
+          docker run --rm --read-only --entrypoint /kubectl-scaling "$IMAGE" --help
       - uses: docker/login-action@v3
         with:
           registry: ${{ vars.REGISTRY }}
@@ -125,7 +126,21 @@ jobs:
           username: ${{ vars.REGISTRY_USER || github.actor }}
           password: ${{ secrets.REGISTRY_PASSWORD || github.token }}
       - run: docker buildx imagetools create --tag "$IMAGE" "$IMAGE-amd64" "$IMAGE-arm64"
+      - uses: azure/setup-helm@v4
+        with:
+          version: v4.2.0
+      # Below charts/, because the chart and the image have the same name and tag.
+      - name: Publish the chart, with this image as its default
+        env:
+          REGISTRY: ${{ vars.REGISTRY }}
+          REGISTRY_USER: ${{ vars.REGISTRY_USER || github.actor }}
+          REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
+        run: |
+          scripts/package-chart.sh "${IMAGE%:*}" dist
+          helm registry login "$REGISTRY" --username "$REGISTRY_USER" --password-stdin <<<"$REGISTRY_PASSWORD"
+          helm push dist/scaling-webhook-*.tgz "oci://${IMAGE%/*}/charts"
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes --notes "Image: $IMAGE"
+          gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes \
+            --notes "Image: $IMAGE. Chart: oci://${IMAGE%/*}/charts/scaling-webhook"
