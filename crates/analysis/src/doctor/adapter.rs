@@ -10,6 +10,7 @@ use scaling_types::{Settings, hpa::MetricType, text::quote};
 use super::{
     Facts,
     check::{Checked, failed, skipped, warning},
+    installer::Installer,
 };
 use crate::{
     adapter::{Adapter, MetricsApi},
@@ -77,7 +78,7 @@ pub fn release(found: &Result<Adapter, String>) -> Checked {
     }
 }
 
-pub fn nudge(facts: &Facts) -> Checked {
+pub fn nudge(facts: &Facts, installer: &Installer) -> Checked {
     const SHORT: &str = "so a ramp can end up to 10% short of its replicas";
     let adapter = facts.installation.adapter.as_ref().map_err(skipped)?;
     let account = format!("{}:{}", adapter.namespace, adapter.service_account);
@@ -91,13 +92,17 @@ pub fn nudge(facts: &Facts) -> Checked {
     if rights.as_ref()?.any() {
         return Ok(format!("{account} may update scale, so the adapter nudges"));
     }
+    let add = installer.set_value(&format!(
+        "adapterNudge: {{enabled: true, serviceAccounts: [{{name: {}, namespace: {}}}]}}",
+        adapter.service_account, adapter.namespace
+    ));
     Err(warning(
         format!("{account} may not update scale and cannot nudge, {SHORT}"),
-        format!(
+        add.unwrap_or_else(|| format!(
             "add the component adapter-nudge to the install, or run `kubectl create clusterrole scaling-adapter-nudge \
              --verb=get,update --resource=deployments/scale,statefulsets/scale` and `kubectl create \
              clusterrolebinding scaling-adapter-nudge --clusterrole=scaling-adapter-nudge --serviceaccount={account}`"
-        ),
+        )),
     ))
 }
 
@@ -112,7 +117,11 @@ pub fn serves_schedules(found: &Result<Adapter, String>) -> Checked {
 }
 
 /// If the two differ, installing the webhook changes the ramps of schedules that name no window.
-pub fn same_window(found: &Result<Adapter, String>, our_minutes: i64) -> Checked {
+pub fn same_window(
+    found: &Result<Adapter, String>,
+    our_minutes: i64,
+    installer: &Installer,
+) -> Checked {
     let (overrides, unreadable) = found.as_ref().map_err(skipped)?.flags.settings();
     if unreadable.contains(&WINDOW_FLAG) {
         return Err(skipped(format!("cannot read the value of the adapter's --{WINDOW_FLAG}")));
@@ -127,6 +136,6 @@ pub fn same_window(found: &Result<Adapter, String>, our_minutes: i64) -> Checked
     };
     Err(failed(
         format!("our default window is {our_minutes}m, but the adapter's is {theirs}"),
-        format!("set `{setting}` in the webhook's config file"),
+        installer.configure(&setting),
     ))
 }

@@ -8,6 +8,7 @@ use x509_parser::pem::Pem;
 use super::{
     api::{Api, escape},
     check::{Checked, failed, skipped},
+    installer::Installer,
     registration::{self, Webhook},
 };
 
@@ -17,13 +18,35 @@ const TOO_CLOSE: TimeDelta = TimeDelta::days(14);
 const CERT_MANAGER: &str = "check that cert-manager and its cainjector run, and look at \
      `kubectl describe certificates` in the webhook's namespace";
 const SELF_SIGNED: &str = "look at the replicas' log: without cert-manager, they write the bundle";
-pub const NAMES: &str = "an overlay that changes the namespace or the names must list \
-     certmanager/names under `transformers:`";
+const SUPPLIED: &str = "put the CA of the replicas' certificate into each caBundle";
 
-pub fn ca_bundle(webhooks: &[Webhook], now: Instant) -> Checked {
+/// What to do about a certificate that is for another name than the Service's.
+pub fn wrong_name(installer: &Installer) -> String {
+    if installer.is_chart() {
+        let reapply = installer.reapply();
+        format!("a certificate of your own must be for the Service's name; otherwise {reapply}")
+    } else {
+        "an overlay that changes the namespace or the names must list certmanager/names under \
+         `transformers:`"
+            .into()
+    }
+}
+
+/// `mounted` says that the replicas are given their certificate.
+pub fn ca_bundle(
+    webhooks: &[Webhook],
+    installer: &Installer,
+    mounted: bool,
+    now: Instant,
+) -> Checked {
+    let supplied = installer.set_value("certificates.caBundle");
     let mut first_expiry = Instant::MAX_UTC;
-    for Webhook { name, ca_bundle, inject_ca_from, .. } in webhooks {
-        let fix = if inject_ca_from.is_some() { CERT_MANAGER } else { SELF_SIGNED };
+    for webhook @ Webhook { name, ca_bundle, .. } in webhooks {
+        let fix = match webhook.inject_ca_from() {
+            Some(_) => CERT_MANAGER,
+            None if mounted => supplied.as_deref().unwrap_or(SUPPLIED),
+            None => SELF_SIGNED,
+        };
         let expires = last_expiry(ca_bundle)
             .ok_or_else(|| failed(format!("the caBundle of {name} holds no certificate"), fix))?;
         check_expiry(&format!("the CA of {name}"), expires, now, fix)?;
@@ -47,22 +70,33 @@ fn check_expiry(what: &str, expires: Instant, now: Instant, fix: &str) -> Checke
     Err(failed(format!("{what} {verb} on {}", expires.date_naive()), fix))
 }
 
-pub fn cert_manager(api: &Api<'_>, webhooks: &[Webhook], now: Instant) -> Checked {
-    let source = webhooks.iter().find_map(|webhook| webhook.inject_ca_from.as_deref());
+pub fn cert_manager(
+    api: &Api<'_>,
+    webhooks: &[Webhook],
+    installer: &Installer,
+    now: Instant,
+) -> Checked {
+    let source = webhooks.iter().find_map(Webhook::inject_ca_from);
     let source = source.ok_or_else(|| skipped("this install does not use it"))?;
-    if webhooks.iter().any(|webhook| webhook.inject_ca_from.as_deref() != Some(source)) {
+    if webhooks.iter().any(|webhook| webhook.inject_ca_from() != Some(source)) {
         let fix = "give both the same cert-manager.io/inject-ca-from annotation";
         return Err(failed("the two webhook configurations differ in inject-ca-from", fix));
     }
     let host = registration::service(webhooks)?.host();
     let certificate = certificate(api, source)?.ok_or_else(|| {
-        failed(format!("inject-ca-from names {}, which is no Certificate", quote(source)), NAMES)
+        failed(
+            format!("inject-ca-from names {}, which is no Certificate", quote(source)),
+            wrong_name(installer),
+        )
     })?;
 
     let what = format!("Certificate {source}");
     let (names, status) = (&certificate["spec"]["dnsNames"], &certificate["status"]);
     if !names.as_array().is_some_and(|names| names.iter().any(|name| *name == host)) {
-        return Err(failed(format!("{what} is for {names}, but the Service is {host}"), NAMES));
+        return Err(failed(
+            format!("{what} is for {names}, but the Service is {host}"),
+            wrong_name(installer),
+        ));
     }
     let mut conditions = status["conditions"].as_array().into_iter().flatten();
     if let Some(unready) = conditions.find(|it| it["type"] == "Ready" && it["status"] == "False") {

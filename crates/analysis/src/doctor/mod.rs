@@ -10,6 +10,7 @@ mod api;
 mod certificates;
 mod check;
 mod crds;
+mod installer;
 mod registration;
 mod workload;
 
@@ -24,7 +25,7 @@ pub use self::{
     api::{Failure, Request},
     check::{Check, Status},
 };
-use self::{api::Api, check::after};
+use self::{admission::Trials, api::Api, check::after, installer::Installer, workload::Workload};
 use crate::{Error, ObjectId, adapter::Installation, forecast::ScaleRights};
 
 /// What is known of a cluster so far.
@@ -65,30 +66,41 @@ pub fn report(facts: &Facts) -> Result<Report, Request> {
     let (api, now) = (Api { replies: &facts.replies, unanswered: OnceCell::new() }, facts.now);
     let found = &facts.installation.adapter;
 
-    let registered = registration::find(&api);
+    let installer = &Installer::detect(&api);
+    let registered = registration::find(&api, installer);
     let webhooks = || after("webhooks", &registered);
-    let service = || registration::service(webhooks()?);
-    let config = || workload::config(&api, service().ok()?);
-    let window = admission::default_window(&api, || config().is_some_and(|it| !it.defaulting));
-    let same_window = after("defaulting", &window).and_then(|&it| adapter::same_window(found, it));
+    let workload = webhooks()
+        .and_then(|it| registration::service(it))
+        .and_then(|service| Workload::find(&api, service, installer));
+    let pods = workload.as_ref().ok();
+    let mounted = pods.is_some_and(Workload::mounts_certificate);
+
+    let trials = Trials { api: &api, installer, port: pods.and_then(Workload::port) };
+    let config = || pods?.config(&api);
+    let window = trials.default_window(|| config().is_some_and(|it| !it.defaulting));
+    let same_window =
+        after("defaulting", &window).and_then(|&it| adapter::same_window(found, it, installer));
 
     let checks = vec![
         Check::new("crds", crds::check(&api)),
         Check::of("webhooks", &registered, |all| format!("all {} are registered", all.len())),
         Check::new(
             "cert-manager",
-            webhooks().and_then(|it| certificates::cert_manager(&api, it, now)),
+            webhooks().and_then(|it| certificates::cert_manager(&api, it, installer, now)),
         ),
-        Check::new("replicas", service().and_then(|it| workload::replicas(&api, it))),
-        Check::new("ca-bundle", webhooks().and_then(|it| certificates::ca_bundle(it, now))),
-        Check::new("schedules", admission::bad_schedule(&api)),
-        Check::new("hpas", admission::bad_hpa(&api)),
+        Check::new("replicas", workload.and_then(|it| it.replicas(installer))),
+        Check::new(
+            "ca-bundle",
+            webhooks().and_then(|it| certificates::ca_bundle(it, installer, mounted, now)),
+        ),
+        Check::new("schedules", trials.bad_schedule()),
+        Check::new("hpas", trials.bad_hpa()),
         Check::of("defaulting", &window, |it| format!("a schedule without a window gets {it}m")),
         Check::new("metrics-api", adapter::custom_api(facts)),
         Check::new("external-api", adapter::external_api(facts)),
         Check::new("adapter", adapter::serves_schedules(found)),
         Check::new("release", adapter::release(found)),
-        Check::new("nudge", adapter::nudge(facts)),
+        Check::new("nudge", adapter::nudge(facts, installer)),
         Check::new("same-window", same_window),
     ];
     api.unanswered.into_inner().map_or(Ok(Report { checks }), Err)

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_types::Metadata;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     api::Api,
     check::{Checked, failed, skipped},
+    installer::Installer,
 };
 
 /// An overlay renames the configurations, but not the webhooks in them.
@@ -17,15 +18,13 @@ pub const VALIDATE_SCHEDULES: &str = "schedules.validate.kubectl-scaling.dev";
 pub const VALIDATE_HPAS: &str = "hpas.validate.kubectl-scaling.dev";
 const NAMES: [&str; 3] = [MUTATE_SCHEDULES, VALIDATE_SCHEDULES, VALIDATE_HPAS];
 
-pub const INSTALL: &str = "apply the install: `kubectl apply -k certmanager`, or your own overlay";
-
 pub struct Webhook {
     pub name: String,
     pub ca_bundle: Vec<u8>,
     /// Absent if it is called by URL.
     pub service: Option<Service>,
-    /// cert-manager's annotation on its configuration.
-    pub inject_ca_from: Option<String>,
+    /// That of its configuration.
+    pub metadata: Value,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +36,7 @@ pub struct Service {
 /// A configuration of either kind.
 #[derive(Deserialize)]
 struct Configuration {
-    metadata: Metadata,
+    metadata: Value,
     #[serde(default)]
     webhooks: Vec<Entry>,
 }
@@ -57,18 +56,18 @@ struct ClientConfig {
     service: Option<Service>,
 }
 
-pub fn find(api: &Api<'_>) -> Checked<Vec<Webhook>> {
-    let mut webhooks = Vec::new();
-    for kind in ["mutating", "validating"] {
-        let path = format!("/apis/admissionregistration.k8s.io/v1/{kind}webhookconfigurations");
-        webhooks.extend(api.list(&path)?.into_iter().flat_map(ours));
-    }
+/// Each of our webhooks, once.
+pub fn find(api: &Api<'_>, installer: &Installer) -> Checked<Vec<Webhook>> {
+    let webhooks = all(api)?;
     if webhooks.is_empty() {
-        return Err(failed("the webhook is not installed, or is switched off", INSTALL));
+        return Err(failed(
+            "the webhook is not installed, or is switched off",
+            installer.reapply(),
+        ));
     }
     for name in NAMES {
         match webhooks.iter().filter(|webhook| webhook.name == name).count() {
-            0 => return Err(failed(format!("{name} is not registered"), INSTALL)),
+            0 => return Err(failed(format!("{name} is not registered"), installer.reapply())),
             1 => {}
             count => {
                 let fix = "delete the webhook configurations of the install that you do not use";
@@ -79,9 +78,16 @@ pub fn find(api: &Api<'_>) -> Checked<Vec<Webhook>> {
     Ok(webhooks)
 }
 
+pub fn all(api: &Api<'_>) -> Checked<Vec<Webhook>> {
+    let mut webhooks = Vec::new();
+    for kind in ["mutating", "validating"] {
+        let path = format!("/apis/admissionregistration.k8s.io/v1/{kind}webhookconfigurations");
+        webhooks.extend(api.list(&path)?.into_iter().flat_map(ours));
+    }
+    Ok(webhooks)
+}
+
 fn ours(configuration: Configuration) -> impl Iterator<Item = Webhook> {
-    let mut annotations = configuration.metadata.annotations;
-    let inject_ca_from = annotations.remove("cert-manager.io/inject-ca-from");
     let entries = configuration.webhooks.into_iter();
     entries.filter(|entry| NAMES.contains(&entry.name.as_str())).map(move |entry| {
         let ClientConfig { ca_bundle, service } = entry.client_config;
@@ -89,7 +95,7 @@ fn ours(configuration: Configuration) -> impl Iterator<Item = Webhook> {
             name: entry.name,
             ca_bundle: BASE64_STANDARD.decode(ca_bundle).unwrap_or_default(),
             service,
-            inject_ca_from: inject_ca_from.clone(),
+            metadata: configuration.metadata.clone(),
         }
     })
 }
@@ -98,6 +104,13 @@ fn ours(configuration: Configuration) -> impl Iterator<Item = Webhook> {
 pub fn service(webhooks: &[Webhook]) -> Checked<&Service> {
     let service = webhooks.iter().find_map(|webhook| webhook.service.as_ref());
     service.ok_or_else(|| skipped("the webhook is called by URL, not through a Service"))
+}
+
+impl Webhook {
+    /// The Certificate whose CA cert-manager injects, as `NAMESPACE/NAME`.
+    pub fn inject_ca_from(&self) -> Option<&str> {
+        self.metadata["annotations"]["cert-manager.io/inject-ca-from"].as_str()
+    }
 }
 
 impl Service {
