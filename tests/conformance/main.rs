@@ -1,11 +1,16 @@
 //! `make conformance`: records what a real kube-metrics-adapter does. See docs/conformance.md.
+//! It also runs our installs with the real cert-manager. See docs/install.md.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod adapter;
 mod api;
 mod backends;
 mod cases;
+mod cert_manager;
 mod dates;
+#[allow(dead_code, reason = "the suite uses the rest")]
+#[path = "../install/stand_ins/mod.rs"]
+mod install;
 mod loopback;
 mod outcome;
 mod prometheus;
@@ -13,6 +18,7 @@ mod ramps;
 mod rbac;
 mod stage;
 mod stand_ins;
+mod support;
 mod verdicts;
 
 use std::{collections::BTreeSet, env, fs, path::Path, process::ExitCode, thread};
@@ -22,12 +28,21 @@ use serde_json::Value;
 
 use crate::{cases::Case, stage::Stage};
 
-const USAGE: &str =
-    "usage: conformance ADAPTER RELEASE [verdicts | ramps | FILE [ADAPTER FLAG]...]";
+const USAGE: &str = "usage: conformance ADAPTER RELEASE [verdicts | ramps | FILE [ADAPTER FLAG]...]
+       conformance --cert-manager FOLDER";
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
     let args: Vec<&str> = args.iter().map(String::as_str).collect();
+    if let ["--cert-manager", folder] = args[..] {
+        let parts = ["controller", "cainjector", "webhook", "crds"];
+        if let Some(missing) = parts.iter().find(|part| !Path::new(folder).join(part).exists()) {
+            eprintln!("error: {folder} has no {missing}; it needs {}", parts.join(", "));
+            return ExitCode::from(2);
+        }
+        cert_manager::run(Path::new(folder));
+        return ExitCode::SUCCESS;
+    }
     let [adapter, release, only @ ..] = &args[..] else {
         eprintln!("{USAGE}");
         return ExitCode::from(2);

@@ -1,30 +1,17 @@
 //! The recommended install, through renewals, a lost replica and an outage.
 
-use scaling_tests::{eventually, tls};
+use scaling_tests::eventually;
 use serde_json::json;
 
 use super::stand_ins::{Install, Rendered, cert_manager, decoded, metric, trial, under_load};
 
-/// Has the kubelet update the replicas' files, and waits until they serve what is in the Secret.
-fn deliver_certificate(install: &Install) {
-    let data = &install.get(&format!("secret {}-tls", install.name))["data"];
-    let (ca, renewed) = (decoded(&data["ca.crt"]), tls::certificates(&decoded(&data["tls.crt"])));
-    let serving = || {
-        let connections = install.connect_to_each(&ca).unwrap();
-        connections.iter().filter(|connection| tls::served(connection) == renewed[0]).count()
-    };
-    assert_eq!(serving(), 0);
-    install.pods.iter().for_each(|pod| pod.sync_volumes(&install.cluster));
-    eventually("the new certificate", || (serving() == install.pods.len()).then_some(()));
-}
-
 #[test]
 fn no_admission_fails_while_the_certificate_and_then_the_ca_are_renewed() {
-    let install = Install::start(Rendered::folder("certmanager"));
-    let cluster = &install.cluster;
-    under_load(&install, |load| {
+    let mut install = Install::start(Rendered::folder("certmanager"));
+    under_load(&mut install, |install, load| {
+        let cluster = &install.cluster;
         cert_manager::issue_leaves(cluster);
-        deliver_certificate(&install);
+        install.deliver_certificate();
         load.go_on();
 
         let old_bundles = install.bundles();
@@ -34,12 +21,25 @@ fn no_admission_fails_while_the_certificate_and_then_the_ca_are_renewed() {
         assert!(install.bundles().iter().all(|bundle| !old_bundles.contains(bundle)));
         // The bundles change at once, and the replicas' files only at the kubelet's next sync.
         load.go_on();
-        deliver_certificate(&install);
+        install.deliver_certificate();
     });
 
     let bundles = install.bundles();
-    cluster.apply(install.manifests.list());
+    install.cluster.apply(install.manifests.list());
     assert_eq!(install.bundles(), bundles, "applying again keeps the injected CA");
+}
+
+#[test]
+fn no_admission_fails_on_the_move_to_self_signed_which_keeps_the_ca() {
+    let mut install = Install::start(Rendered::folder("certmanager"));
+    let stored = |install: &Install| install.get("secret scaling-webhook-ca")["data"].clone();
+    let before = stored(&install);
+    under_load(&mut install, |install, _| {
+        install.change_to(Rendered::folder("deploy/self-signed"));
+        install.roll_out();
+    });
+    assert_eq!(stored(&install), before, "cert-manager can go on from this Secret");
+    assert_eq!(install.bundles(), vec![decoded(&before["tls.crt"]); 3]);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn no_admission_fails_when_one_of_two_replicas_is_terminated() {
     let mut install = Install::start(Rendered::folder("certmanager"));
     assert_eq!(install.pods.len(), 2);
     let mut busiest = 0;
-    under_load(&install, |_| {
+    under_load(&mut install, |install, _| {
         let reviews = |index: &usize| {
             metric(&install.pods[*index].metrics(), "scaling_webhook_reviews_total", &[]) as u64
         };
@@ -78,10 +78,11 @@ fn with_the_webhook_down_hpas_can_be_changed_and_schedules_cannot() {
         let page = cluster.kubectl("get --raw /metrics").success().stdout;
         metric(&page, "apiserver_admission_webhook_fail_open_count", &["kubectl-scaling.dev"])
     };
+    let before = failed_open();
     patch("hpa/unrelated", r#"{"spec":{"maxReplicas":99}}"#).success();
-    assert_eq!(failed_open(), 0.0, "an unrelated HPA is never sent");
+    assert_eq!(failed_open(), before, "an unrelated HPA is never sent");
     patch("hpa/shop", r#"{"spec":{"maxReplicas":99}}"#).success();
-    assert_eq!(failed_open(), 1.0);
+    assert_eq!(failed_open(), before + 1.0);
 
     let refused = patch("scalingschedule/shop", r#"{"spec":{"schedules":[]}}"#).exits(1);
     assert!(refused.stderr.contains("failed calling webhook"), "{refused:?}");

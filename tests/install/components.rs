@@ -1,13 +1,13 @@
 //! The optional components.
 
-use scaling_tests::{Cluster, eventually, repository, vectors};
+use scaling_tests::{eventually, repository, vectors};
 use serde_json::{Value, json};
 
-use super::stand_ins::{Rendered, define_kinds, items, trial};
+use super::stand_ins::{Plane, Rendered, items, trial};
 
 #[test]
 fn the_crash_guard_alone_refuses_exactly_what_crashes_the_adapter() {
-    let cluster = Cluster::start();
+    let cluster = Plane::lease();
     cluster.apply(trial::crashing_schedule("old"));
     // The adapter fails on these two before it reaches their crash.
     let [mut negative, mut bad_date] = ["negative", "bad-date"].map(trial::crashing_schedule);
@@ -91,14 +91,17 @@ components:
   - REPOSITORY/deploy/components/plugin-roles
 ",
     );
-    let cluster = Cluster::start();
-    define_kinds(&cluster, "monitoring.coreos.com", &["ServiceMonitor", "PrometheusRule"]);
+    let cluster = Plane::lease();
     assert_eq!(cluster.apply(manifests.list()).stderr, "");
 
     let (service, monitor) = (manifests.only("Service"), &manifests.only("ServiceMonitor")["spec"]);
     assert_eq!(monitor["selector"]["matchLabels"], service["metadata"]["labels"]);
     let scraped = &monitor["endpoints"][0]["port"];
     assert!(items(&service["spec"]["ports"]).any(|port| port["name"] == *scraped));
+
+    for kind in ["ServiceMonitor", "PrometheusRule"] {
+        assert_eq!(manifests.only(kind)["metadata"]["labels"]["release"], "kube-prometheus-stack");
+    }
 
     for role in ["view", "adapter-settings", "doctor"] {
         let bind = format!("create clusterrolebinding {role} --user=user");

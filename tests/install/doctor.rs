@@ -12,7 +12,7 @@ const DEPLOYMENT: &str = "deployment/scaling-webhook -n scaling-system";
 const CERTIFICATE: &str = "certificate/scaling-webhook-tls -n scaling-system";
 
 /// The adapter as doctor sees it. An APIService with no Service counts as available.
-fn install_adapter(cluster: &Cluster, args: &[&str]) {
+pub fn install_adapter(cluster: &Cluster, args: &[&str]) {
     let labels = json!({"application": "kube-metrics-adapter"});
     let container = json!({"name": "kube-metrics-adapter", "image": "adapter", "args": args});
     let pod = json!({"containers": [container], "serviceAccountName": "kube-metrics-adapter"});
@@ -49,7 +49,7 @@ fn report_ready(cluster: &Cluster, ready: u32) {
 /// Waits until the checks that are not ok are exactly `expected`: `"STATUS NAME: WORDS"`, with
 /// words from the message or the fix. The API server takes a moment to act on a change.
 #[track_caller]
-fn assert_finds(cluster: &Cluster, flags: &str, expected: &[&str]) {
+pub fn assert_finds(cluster: &Cluster, flags: &str, expected: &[&str]) {
     let mut last = String::new();
     let output = eventually("doctor's findings", || {
         let output = cluster.scaling("doctor -o json").words(flags).output();
@@ -204,6 +204,9 @@ fn it_waits_for_the_install_and_finds_each_fault_of_the_adapter() {
     finds(&["failed crds: lacks spec.schedules.period.days"]);
     cluster.kubectl(&format!("delete {crd}")).success();
     finds(&["failed crds: clusterscalingschedules.zalando.org is not installed"]);
+    // For the next test on this control plane.
+    cluster.kubectl("apply -k").arg(repository("deploy/crds")).success();
+    cluster.await_crds();
 }
 
 #[test]
@@ -251,7 +254,12 @@ configMapGenerator:
 fn defaulting_that_is_turned_off_is_skipped() {
     let mut manifests = Rendered::folder("certmanager");
     let config = manifests.0.iter_mut().find(|object| object["kind"] == "ConfigMap").unwrap();
-    config["data"]["config.yaml"] = "defaulting: false".into();
+    config["data"] = json!({"rules.yaml": "defaulting: false"});
+    // The file is found through the flag, whatever it and its volume are called.
+    let renamed = manifests.list().replace(r#""name":"config""#, r#""name":"settings""#);
+    let renamed: Value =
+        serde_json::from_str(&renamed.replace("/config.yaml", "/rules.yaml")).unwrap();
+    let manifests = Rendered(items(&renamed["items"]).cloned().collect());
     let mut install = Install::apply(manifests);
     install.start_replicas();
     install_adapter(&install.cluster, &["--scaling-schedule"]);

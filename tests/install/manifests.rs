@@ -3,7 +3,7 @@
 use scaling_tests::{Cluster, Run, repository, tools};
 use serde_json::{Value, json};
 
-use super::stand_ins::{Rendered, cert_manager, items, text, trial};
+use super::stand_ins::{Plane, Rendered, items, text, trial};
 
 const INSTALLS: [&str; 3] = ["certmanager", "deploy/self-signed", "examples/overlay"];
 
@@ -15,8 +15,7 @@ fn versions(cluster: &Cluster, manifests: &Rendered) -> Vec<Value> {
 
 #[test]
 fn applying_an_install_twice_changes_nothing() {
-    let cluster = Cluster::start();
-    cert_manager::define_kinds(&cluster);
+    let cluster = Plane::lease();
     for folder in INSTALLS {
         let manifests = Rendered::folder(folder);
         for flags in ["", "--server-side"] {
@@ -47,23 +46,24 @@ fn applying_an_install_twice_changes_nothing() {
 
 #[test]
 fn uninstalling_leaves_nothing_of_ours_and_keeps_the_schedules() {
-    let cluster = Cluster::start();
-    cert_manager::define_kinds(&cluster);
+    let cluster = Plane::lease();
     cluster.apply(trial::good_schedule("shop"));
-    let run = |line| cluster.kubectl(line).arg("-k").arg(repository("certmanager")).success();
+    // No controller runs here to finish a namespace off, so this is one that no other test needs.
+    let manifests = Rendered::overlay(
+        "{namespace: leaving, resources: [REPOSITORY/certmanager], transformers: [REPOSITORY/certmanager/names]}",
+    );
+    let run = |line| cluster.kubectl(line).words("-f -").stdin(manifests.list()).success();
     run("apply");
-    // No controller runs here to finish a namespace off.
     run("delete --ignore-not-found --wait=false");
 
-    assert_eq!(run("get --ignore-not-found -o name").stdout, "namespace/scaling-system\n");
-    assert_eq!(cluster.get("namespace scaling-system")["status"]["phase"], "Terminating");
+    assert_eq!(run("get --ignore-not-found -o name").stdout, "namespace/leaving\n");
+    assert_eq!(cluster.get("namespace leaving")["status"]["phase"], "Terminating");
     assert_eq!(cluster.get("scalingschedule shop")["metadata"]["name"], "shop");
 }
 
 #[test]
 fn the_pod_is_admitted_under_the_restricted_profile_and_has_no_rights() {
-    let cluster = Cluster::start_empty();
-    cert_manager::define_kinds(&cluster);
+    let cluster = Plane::lease();
     let manifests = Rendered::folder("certmanager");
     cluster.apply(manifests.list());
     let mut pod = manifests.only("Deployment")["spec"]["template"].clone();

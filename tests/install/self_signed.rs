@@ -45,6 +45,10 @@ fn replicas_started_together_agree_on_one_ca_and_heal_a_wiped_bundle() {
     assert_eq!(logs.matches("made a new CA").count(), 1, "{logs}");
     assert!(!logs.contains("WARN") && !logs.contains("PRIVATE KEY"), "{logs}");
 
+    // An install of 0.1.0 names the type.
+    let mut typed = install.manifests.only("Secret").clone();
+    typed["type"] = "Opaque".into();
+    install.cluster.apply(typed);
     install.cluster.apply(install.manifests.list());
     assert_eq!((stored_ca(&install), install.bundles()), (ca.clone(), vec![ca.clone(); 3]));
 
@@ -57,11 +61,11 @@ fn replicas_started_together_agree_on_one_ca_and_heal_a_wiped_bundle() {
 
 #[test]
 fn no_admission_fails_while_a_wiped_or_expiring_ca_is_replaced() {
-    let install = Install::start(Rendered::folder("deploy/self-signed"));
+    let mut install = Install::start(Rendered::folder("deploy/self-signed"));
     let first = stored_ca(&install);
-    under_load(&install, |load| {
-        replace_with_manifest(&install, "Secret");
-        let second = await_new_ca(&install, &[&first]);
+    under_load(&mut install, |install, load| {
+        replace_with_manifest(install, "Secret");
+        let second = await_new_ca(install, &[&first]);
         load.go_on();
 
         let mut params = CertificateParams::default();
@@ -75,7 +79,7 @@ fn no_admission_fails_while_a_wiped_or_expiring_ca_is_replaced() {
         }});
         let secret = "patch secret scaling-webhook-ca -n scaling-system -p";
         install.cluster.kubectl(secret).arg(patch.to_string()).success();
-        await_new_ca(&install, &[&first, &second, &expiring]);
+        await_new_ca(install, &[&first, &second, &expiring]);
     });
 }
 

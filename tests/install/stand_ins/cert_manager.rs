@@ -8,8 +8,11 @@ use time::{Duration, OffsetDateTime};
 
 use super::{decoded, items, text};
 
-pub fn define_kinds(cluster: &Cluster) {
-    super::define_kinds(cluster, "cert-manager.io", &["Certificate", "Issuer"]);
+/// Issues every Certificate for the first time, and injects the CA.
+pub fn issue_all(cluster: &Cluster) {
+    issue_authorities(cluster);
+    issue_leaves(cluster);
+    inject_with(cluster, |old, new| format!("{old}{new}"));
 }
 
 /// Issues, or renews, the Certificates that are CAs.
@@ -22,17 +25,26 @@ pub fn issue_leaves(cluster: &Cluster) {
     issue_where(cluster, false);
 }
 
-/// Sets the `caBundle` of each configuration that has the annotation.
+/// Replaces the `caBundle` of each configuration, as cert-manager did before 1.19. Since then it
+/// adds to the bundle.
 pub fn inject(cluster: &Cluster) {
+    inject_with(cluster, |_, new| new.into());
+}
+
+fn inject_with(cluster: &Cluster, bundle: fn(&str, &str) -> String) {
     let kinds = "mutatingwebhookconfigurations,validatingwebhookconfigurations";
     for configuration in items(&cluster.get(kinds)["items"]) {
         let metadata = &configuration["metadata"];
         let source = text(&metadata["annotations"]["cert-manager.io/inject-ca-from"]);
         let (namespace, name) = source.split_once('/').unwrap();
         let certificate = cluster.get(&format!("certificate {name} -n {namespace}"));
-        let ca = &secret(cluster, namespace, &certificate["spec"]["secretName"])["ca.crt"];
+        let ca = decoded(&secret(cluster, namespace, &certificate["spec"]["secretName"])["ca.crt"]);
         let webhooks: Vec<_> = items(&configuration["webhooks"])
-            .map(|webhook| json!({"name": webhook["name"], "clientConfig": {"caBundle": ca}}))
+            .map(|webhook| {
+                let bundle = bundle(&decoded(&webhook["clientConfig"]["caBundle"]), &ca);
+                let client = json!({"caBundle": BASE64_STANDARD.encode(bundle)});
+                json!({"name": webhook["name"], "clientConfig": client})
+            })
             .collect();
         cluster
             .kubectl("patch --field-manager=cert-manager-cainjector")
@@ -69,13 +81,15 @@ fn issue(cluster: &Cluster, namespace: &str, spec: &Value) {
     };
     let [ca, certificate, key] =
         [ca, certificate, key.serialize_pem()].map(|pem| BASE64_STANDARD.encode(pem));
-    cluster.apply(json!({
+    let secret = json!({
         "apiVersion": "v1",
         "kind": "Secret",
         "type": "kubernetes.io/tls",
         "metadata": {"name": spec["secretName"], "namespace": namespace},
         "data": {"ca.crt": ca, "tls.crt": certificate, "tls.key": key},
-    }));
+    });
+    let apply = "apply --server-side --field-manager=cert-manager-certificates-issuing -f -";
+    cluster.kubectl(apply).stdin(secret.to_string()).success();
 }
 
 fn params(spec: &Value) -> CertificateParams {

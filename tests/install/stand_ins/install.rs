@@ -1,14 +1,16 @@
-//! An install on a control plane of its own.
+//! An install on a control plane that no other test uses meanwhile.
 
-use scaling_tests::{Cluster, Output, eventually, tls};
+use scaling_tests::{Output, eventually, tls};
 use serde_json::{Value, json};
 
-use super::{Rendered, cert_manager, decoded, items, kubelet::Pod, service::Service, text, trial};
+use super::{
+    Plane, Rendered, cert_manager, decoded, items, kubelet::Pod, service::Service, text, trial,
+};
 
 pub struct Install {
     pub pods: Vec<Pod>,
     pub service: Service,
-    pub cluster: Cluster,
+    pub cluster: Plane,
     /// The manifests as they were applied.
     pub manifests: Rendered,
     pub namespace: String,
@@ -27,30 +29,81 @@ impl Install {
     }
 
     /// Applies the manifests and issues their certificates, but starts no replica.
-    pub fn apply(mut manifests: Rendered) -> Self {
-        let (cluster, service) = (Cluster::start(), Service::start());
-        let metadata = manifests.only("Service")["metadata"].clone();
-        let target_port = route_to_loopback(&mut manifests, service.port);
-        let has_certificates = manifests.all("Certificate").next().is_some();
-        if has_certificates {
-            cert_manager::define_kinds(&cluster);
+    pub fn apply(manifests: Rendered) -> Self {
+        let install = Self::apply_to(Plane::lease(), manifests);
+        if install.manifests.all("Certificate").next().is_some() {
+            cert_manager::issue_all(&install.cluster);
         }
-        cluster.apply(manifests.list());
-        if has_certificates {
-            cert_manager::issue_authorities(&cluster);
-            cert_manager::issue_leaves(&cluster);
-            cert_manager::inject(&cluster);
-        }
-        let (namespace, name) = (text(&metadata["namespace"]), text(&metadata["name"]));
-        let (namespace, name) = (namespace.into(), name.into());
+        install
+    }
+
+    /// Only applies the manifests.
+    pub fn apply_to(cluster: Plane, manifests: Rendered) -> Self {
+        let mut install = Self::planned(cluster, manifests.clone());
+        install.change_to(manifests);
+        install
+    }
+
+    /// An install of these manifests, which the caller has yet to make.
+    pub fn planned(cluster: Plane, manifests: Rendered) -> Self {
+        let metadata = &manifests.only("Service")["metadata"];
+        let (namespace, name) =
+            (text(&metadata["namespace"]).into(), text(&metadata["name"]).into());
+        let (service, target_port) = (Service::start(), target_port(&manifests));
         Self { pods: Vec::new(), service, cluster, manifests, namespace, name, target_port }
+    }
+
+    /// Applies other manifests over these, and prunes nothing.
+    pub fn change_to(&mut self, mut manifests: Rendered) {
+        route_to_loopback(&mut manifests, self.service.port);
+        self.cluster.apply(manifests.list());
+        self.manifests = manifests;
     }
 
     /// Starts as many replicas as the Deployment asks for, all at once.
     pub fn start_replicas(&mut self) {
-        let deployment = self.get(&format!("deployment {}", self.name));
-        let count = deployment["spec"]["replicas"].as_u64().unwrap() as usize;
-        for pod in Pod::start(&self.cluster, &deployment, count) {
+        let deployment = self.deployment();
+        self.start_pods(&deployment, deployment["spec"]["replicas"].as_u64().unwrap() as usize);
+    }
+
+    /// Replaces the replicas one by one, each as soon as its successor is ready.
+    pub fn roll_out(&mut self) {
+        let (deployment, count) = (self.deployment(), self.pods.len());
+        let mut leaving = Vec::new();
+        for _ in 0..count {
+            self.start_pods(&deployment, 1);
+            let (service, new) = (&self.service, &mut self.pods[count]);
+            new.process.wait_until("the new replica", || service.ready_endpoints() > count);
+            let old = self.pods.remove(0);
+            old.process.terminate();
+            self.service.remove(old.port(&self.target_port));
+            leaving.push(old);
+        }
+        for mut pod in leaving {
+            assert!(eventually("an old replica's exit", || pod.process.exit_status()).success());
+        }
+    }
+
+    /// Has the kubelet update the replicas' files, and waits until they serve what is in the Secret.
+    pub fn deliver_certificate(&self) {
+        let data = &self.get(&format!("secret {}-tls", self.name))["data"];
+        let (bundle, renewed) =
+            (self.bundles().remove(0), tls::certificates(&decoded(&data["tls.crt"])));
+        let serving = || {
+            let connections = self.connect_to_each(&bundle).unwrap();
+            connections.iter().filter(|connection| tls::served(connection) == renewed[0]).count()
+        };
+        assert_eq!(serving(), 0);
+        self.pods.iter().for_each(|pod| pod.sync_volumes(&self.cluster));
+        eventually("the new certificate", || (serving() == self.pods.len()).then_some(()));
+    }
+
+    fn deployment(&self) -> Value {
+        self.get(&format!("deployment {}", self.name))
+    }
+
+    fn start_pods(&mut self, deployment: &Value, count: usize) {
+        for pod in Pod::start(&self.cluster, deployment, count) {
             self.service.add(pod.port(&self.target_port), pod.probe_url("readinessProbe"));
             self.pods.push(pod);
         }
@@ -92,7 +145,7 @@ impl Install {
     /// The `caBundle` of each of the three webhooks.
     pub fn bundles(&self) -> Vec<String> {
         let kinds = "mutatingwebhookconfigurations,validatingwebhookconfigurations";
-        items(&self.cluster.get(kinds)["items"])
+        items(&self.cluster.get(&format!("{kinds} {}", self.name))["items"])
             .flat_map(|configuration| items(&configuration["webhooks"]))
             .map(|webhook| decoded(&webhook["clientConfig"]["caBundle"]))
             .collect()
@@ -106,29 +159,35 @@ impl Install {
     }
 }
 
-/// The only change to the manifests: the Service leads to `port` on this machine. The API server
-/// still checks the Service's name in the certificate. Returns the pod's port that it led to.
-fn route_to_loopback(manifests: &mut Rendered, port: u16) -> String {
-    let service = manifests.only("Service").clone();
+/// The pod's port that the webhook configurations lead to.
+fn target_port(manifests: &Rendered) -> String {
+    let service = &manifests.only("Service")["spec"];
     let labels = &manifests.only("Deployment")["spec"]["template"]["metadata"]["labels"];
-    assert_eq!(&service["spec"]["selector"], labels);
+    assert_eq!(&service["selector"], labels);
 
-    let mut targets = Vec::new();
+    let target = |webhook: &Value| {
+        let port = &webhook["clientConfig"]["service"]["port"];
+        let called = items(&service["ports"]).find(|it| it["port"] == *port).unwrap();
+        text(&called["targetPort"]).to_owned()
+    };
+    let mut targets: Vec<_> =
+        manifests.0.iter().flat_map(|object| items(&object["webhooks"])).map(target).collect();
+    targets.dedup();
+    assert_eq!(targets.len(), 1, "{targets:?}");
+    targets.remove(0)
+}
+
+/// The only change to the manifests: the Service leads to `port` on this machine. The API server
+/// still checks the Service's name in the certificate.
+fn route_to_loopback(manifests: &mut Rendered, port: u16) {
     for object in &mut manifests.0 {
         for webhook in
             object.get_mut("webhooks").and_then(Value::as_array_mut).into_iter().flatten()
         {
-            let reference = &mut webhook["clientConfig"]["service"];
-            let ports = &service["spec"]["ports"];
-            let called = items(ports).find(|it| it["port"] == reference["port"]).unwrap();
-            targets.push(text(&called["targetPort"]).to_owned());
-            reference["port"] = port.into();
+            webhook["clientConfig"]["service"]["port"] = port.into();
         }
         if object["kind"] == "Service" {
             object["spec"] = json!({"type": "ExternalName", "externalName": "localhost"});
         }
     }
-    targets.dedup();
-    assert_eq!(targets.len(), 1, "{targets:?}");
-    targets.remove(0)
 }

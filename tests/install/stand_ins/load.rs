@@ -28,9 +28,16 @@ pub struct Load {
 }
 
 /// Runs `steps` while schedules and HPAs are written, and fails if any admission did.
-pub fn under_load(install: &Install, steps: impl FnOnce(&Load)) {
-    let load = Load::default();
-    let api = Api { agent: http::client(&install.cluster.ca), install };
+pub fn under_load(install: &mut Install, steps: impl FnOnce(&mut Install, &Load)) {
+    let (load, api) = (Load::default(), Api::of(install));
+    // An HPA is admitted even if the call fails, so ask the API server.
+    let hpa_calls = || {
+        let page = api.get("/metrics");
+        ["request_total", "fail_open_count"].map(|name| {
+            metric(&page, &format!("apiserver_admission_webhook_{name}"), &["hpas.validate"])
+        })
+    };
+    let [calls_before, failed_before] = hpa_calls();
     thread::scope(|scope| {
         let _stop = StopOnDrop(&load);
         for _ in 0..WRITERS {
@@ -39,16 +46,13 @@ pub fn under_load(install: &Install, steps: impl FnOnce(&Load)) {
         // The API server keeps its connections, which would hide a certificate that it distrusts.
         scope.spawn(|| load.repeat(|| api.dial_afresh()));
         load.go_on();
-        steps(&load);
+        steps(install, &load);
         load.go_on();
     });
     assert_eq!(*load.failures.lock().unwrap(), Vec::<String>::new());
-
-    // An HPA is admitted even if the call fails, so ask the API server.
-    let page = api.get("/metrics");
-    let hpas = ["hpas.validate"];
-    assert!(metric(&page, "apiserver_admission_webhook_request_total", &hpas) > 0.0);
-    assert_eq!(metric(&page, "apiserver_admission_webhook_fail_open_count", &hpas), 0.0);
+    let [calls, failed] = hpa_calls();
+    assert!(calls > calls_before);
+    assert_eq!(failed, failed_before);
     println!("{} rounds without a failure", load.rounds.load(Relaxed));
 }
 
@@ -78,12 +82,28 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-struct Api<'a> {
+/// What the writers need to know of an install. A copy, so that the steps may change the install.
+struct Api {
     agent: Agent,
-    install: &'a Install,
+    url: String,
+    bearer: String,
+    name: String,
+    host: String,
+    port: u16,
 }
 
-impl Api<'_> {
+impl Api {
+    fn of(install: &Install) -> Self {
+        Self {
+            agent: http::client(&install.cluster.ca),
+            url: install.cluster.url.clone(),
+            bearer: format!("Bearer {}", install.cluster.token),
+            name: install.name.clone(),
+            host: install.host(),
+            port: install.service.port,
+        }
+    }
+
     fn write(&self) -> Result<(), String> {
         let (schedule, hpa) = (trial::good_schedule("load"), trial::scheduled_hpa("load"));
         let created = self.create("zalando.org/v1", "scalingschedules", &schedule)?;
@@ -94,19 +114,19 @@ impl Api<'_> {
     }
 
     fn dial_afresh(&self) -> Result<(), String> {
-        let Install { name, service, .. } = self.install;
+        let Self { name, host, port, .. } = self;
         let path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
         let configuration: Value =
             serde_json::from_str(&self.get(&format!("{path}/{name}"))).unwrap();
         let bundle = decoded(&configuration["webhooks"][0]["clientConfig"]["caBundle"]);
-        let connection = tls::connect(service.port, &self.install.host(), &bundle, "http/1.1");
+        let connection = tls::connect(*port, host, &bundle, "http/1.1");
         connection.map(drop).map_err(|error| format!("a new connection: {error}"))
     }
 
     fn create(&self, version: &str, resource: &str, object: &Value) -> Result<String, String> {
-        let url = &self.install.cluster.url;
+        let url = &self.url;
         let url = format!("{url}/apis/{version}/namespaces/default/{resource}?dryRun=All");
-        let request = self.agent.post(url).header("Authorization", self.bearer());
+        let request = self.agent.post(url).header("Authorization", &self.bearer);
         let mut response =
             request.content_type("application/json").send(object.to_string()).unwrap();
         let body = response.body_mut().read_to_string().unwrap();
@@ -114,12 +134,8 @@ impl Api<'_> {
     }
 
     fn get(&self, path: &str) -> String {
-        let request = self.agent.get(format!("{}{path}", self.install.cluster.url));
-        let mut response = request.header("Authorization", self.bearer()).call().unwrap();
+        let request = self.agent.get(format!("{}{path}", self.url));
+        let mut response = request.header("Authorization", &self.bearer).call().unwrap();
         response.body_mut().read_to_string().unwrap()
-    }
-
-    fn bearer(&self) -> String {
-        format!("Bearer {}", self.install.cluster.token)
     }
 }

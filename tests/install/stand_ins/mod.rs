@@ -2,9 +2,11 @@
 //! alone, so a wrong name, port or path in them fails a test.
 
 pub mod cert_manager;
+pub mod helm;
 mod install;
 mod kubelet;
 mod load;
+mod plane;
 mod rendered;
 mod service;
 
@@ -12,7 +14,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use scaling_tests::Cluster;
 use serde_json::{Value, json};
 
-pub use self::{install::Install, load::under_load, rendered::Rendered};
+pub use self::{install::Install, load::under_load, plane::Plane, rendered::Rendered};
 pub use crate::support::{items, metric, scrape, text, trial};
 
 /// A field of bytes, such as a `caBundle`, which may be absent.
@@ -21,7 +23,7 @@ pub fn decoded(value: &Value) -> String {
 }
 
 /// Makes another project's kinds known, with no schema. `tests/upstream` has the real ones.
-pub fn define_kinds(cluster: &Cluster, group: &str, kinds: &[&str]) {
+fn define_kinds(cluster: &Cluster, group: &str, kinds: &[&str]) {
     for kind in kinds {
         let plural = format!("{}s", kind.to_lowercase());
         let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
@@ -42,5 +44,4 @@ pub fn define_kinds(cluster: &Cluster, group: &str, kinds: &[&str]) {
             },
         }));
     }
-    cluster.await_crds();
 }

@@ -1,4 +1,4 @@
-//! What kustomize makes of a folder.
+//! What kustomize makes of a folder, or Helm of the chart.
 
 use std::path::Path;
 
@@ -21,6 +21,11 @@ impl Rendered {
         std::os::unix::fs::symlink(repository(""), scratch.path().join("REPOSITORY")).unwrap();
         scratch.write("kustomization.yaml", kustomization);
         Self::parse(&kubectl_kustomize(scratch.path()))
+    }
+
+    /// The chart, as the release `name` in `scaling-system`.
+    pub fn chart(name: &str, values: &str) -> Self {
+        Self::parse(&super::helm::template(name, values).success().stdout)
     }
 
     pub fn parse(yaml: &str) -> Self {

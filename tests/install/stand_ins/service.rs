@@ -36,6 +36,19 @@ impl Service {
         Self { port, endpoints }
     }
 
+    /// Also answers at a ClusterIP, which the control plane takes from the loopback range.
+    pub fn answer_at(&self, address: Ipv4Addr) {
+        assert!(address.is_loopback());
+        let listener = TcpListener::bind((address, self.port)).unwrap();
+        let dialled = Arc::downgrade(&self.endpoints);
+        thread::spawn(move || accept(&listener, &dialled));
+    }
+
+    /// Takes a terminating replica out, before its probe would.
+    pub fn remove(&self, port: u16) {
+        self.endpoints.lock().unwrap().retain(|endpoint| endpoint.port != port);
+    }
+
     pub fn add(&self, port: u16, readiness_url: String) {
         self.endpoints.lock().unwrap().push(Endpoint { port, readiness_url, ready: false });
     }
@@ -48,9 +61,13 @@ impl Service {
 fn probe(endpoints: &Weak<Mutex<Vec<Endpoint>>>) {
     while let Some(endpoints) = endpoints.upgrade() {
         let known = endpoints.lock().unwrap().clone();
-        for (index, endpoint) in known.iter().enumerate() {
+        for endpoint in known {
             let ready = answers_ok(&endpoint.readiness_url);
-            endpoints.lock().unwrap()[index].ready = ready;
+            let mut current = endpoints.lock().unwrap();
+            current
+                .iter_mut()
+                .filter(|it| it.port == endpoint.port)
+                .for_each(|it| it.ready = ready);
         }
         thread::sleep(LAG);
     }

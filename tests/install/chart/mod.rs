@@ -1,0 +1,5 @@
+//! The Helm chart.
+
+mod lifecycle;
+mod parity;
+mod values;
