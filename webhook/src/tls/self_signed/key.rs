@@ -6,17 +6,29 @@ use rustls::{
     sign::{CertifiedKey, Signer},
 };
 
-/// A P-256 key, as `certmanager/ca.yaml` asks for.
+/// Each kind of key that cert-manager makes and rustls can sign with, as both libraries name it.
+static ALGORITHMS: [(SignatureScheme, &SignatureAlgorithm); 4] = [
+    (SignatureScheme::ECDSA_NISTP256_SHA256, &rcgen::PKCS_ECDSA_P256_SHA256),
+    (SignatureScheme::ECDSA_NISTP384_SHA384, &rcgen::PKCS_ECDSA_P384_SHA384),
+    (SignatureScheme::ED25519, &rcgen::PKCS_ED25519),
+    (SignatureScheme::RSA_PKCS1_SHA256, &rcgen::PKCS_RSA_SHA256),
+];
+
 pub struct BorrowedKey {
     signer: Box<dyn Signer>,
+    algorithm: &'static SignatureAlgorithm,
     public: Vec<u8>,
 }
 
 impl BorrowedKey {
     pub fn of(pair: &CertifiedKey) -> Option<Self> {
         let (_, certificate) = x509_parser::parse_x509_certificate(pair.cert.first()?).ok()?;
+        let (signer, algorithm) = ALGORITHMS.iter().find_map(|&(scheme, algorithm)| {
+            Some((pair.key.choose_scheme(&[scheme])?, algorithm))
+        })?;
         Some(Self {
-            signer: pair.key.choose_scheme(&[SignatureScheme::ECDSA_NISTP256_SHA256])?,
+            signer,
+            algorithm,
             public: certificate.public_key().subject_public_key.data.to_vec(),
         })
     }
@@ -28,7 +40,7 @@ impl PublicKeyData for BorrowedKey {
     }
 
     fn algorithm(&self) -> &'static SignatureAlgorithm {
-        &rcgen::PKCS_ECDSA_P256_SHA256
+        self.algorithm
     }
 }
 
