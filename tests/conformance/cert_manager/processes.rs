@@ -13,6 +13,8 @@ pub fn start(cluster: &Cluster, folder: &Path) -> [Process; 3] {
     let command = |program: &str| {
         Run::new(folder.join(program))
             .arg(format!("--metrics-listen-address=127.0.0.1:{}", free_port()))
+            // The cainjector reads only the variable, and the other two only the flag.
+            .env("KUBECONFIG", cluster.kubeconfig())
             .arg("--kubeconfig")
             .arg(cluster.kubeconfig())
     };
