@@ -45,7 +45,7 @@ fn the_first_install_blocks_no_schedule_and_an_old_hpa_can_be_made_again() {
     let replace =
         |hpa: &Value| install.cluster.kubectl("replace --force -f -").stdin(hpa.to_string());
     let mut hpa = faulty_hpa("default");
-    eventually("the trap", || install.dry_run(&hpa).stderr.contains("denied").then_some(()));
+    eventually("the trap", || install.dry_run(&hpa).stderr.contains("is invalid").then_some(()));
     replace(&faulty_hpa("kube-public")).success();
 
     let report =
