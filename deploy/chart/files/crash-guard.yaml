@@ -41,6 +41,16 @@ spec:
       expression: >-
         variables.after.filter(s, s.type == 'OneTime' && !has(s.date)).size() <=
         variables.before.filter(s, s.type == 'OneTime' && !has(s.date)).size()
+    # The CRD takes 1.0000000001 as a whole number, and the adapter then cannot list any schedule.
+    - message: >-
+        fractional-number: durationMinutes must be a whole number,
+        or kube-metrics-adapter serves no schedule at all
+      reason: Invalid
+      expression: >-
+        variables.after.filter(s, has(s.durationMinutes) &&
+          double(s.durationMinutes) != double(int(s.durationMinutes))).size() <=
+        variables.before.filter(s, has(s.durationMinutes) &&
+          double(s.durationMinutes) != double(int(s.durationMinutes))).size()
     # The adapter gives up on a schedule at a bad window, time or date, and so may not have reached
     # an old crash. Mending that would set the crash off.
     - message: >-

@@ -21,6 +21,8 @@ const COMPONENTS: &[(&str, &str)] = &[
 ];
 /// Has a test of its own, because it needs cert-manager and a patch.
 const OWN_ISSUER: &str = "own-issuer";
+/// Is for the overlays of users' own schedules, and installs nothing.
+const NAME_REFERENCE: &str = "name-reference";
 
 /// Each kustomize install, and the values that stand for it.
 const INSTALLS: [(&str, &str); 2] = [
@@ -79,7 +81,9 @@ patches:
 fn no_component_is_missing_from_the_chart() {
     for folder in fs::read_dir(repository("deploy/components")).unwrap() {
         let name = folder.unwrap().file_name();
-        let known = name == OWN_ISSUER || COMPONENTS.iter().any(|(known, _)| name == *known);
+        let known = name == OWN_ISSUER
+            || name == NAME_REFERENCE
+            || COMPONENTS.iter().any(|(known, _)| name == *known);
         assert!(known, "give {name:?} values in the chart, and a line in COMPONENTS");
     }
 }
