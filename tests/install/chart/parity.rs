@@ -131,13 +131,11 @@ fn normalize(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|key, _| !HELM_LABELS.contains(&key.as_str()));
-            // kustomize adds blank lines to folded text.
-            if let Some(Value::String(expression)) = fields.get_mut("expression") {
-                *expression = Vec::from_iter(expression.split_whitespace()).join(" ");
-            }
             fields.values_mut().for_each(normalize);
         }
         Value::Array(items) => items.iter_mut().for_each(normalize),
+        // kustomize adds blank lines to folded text.
+        Value::String(text) => *text = text.replace("\n\n", "\n"),
         _ => {}
     }
 }
