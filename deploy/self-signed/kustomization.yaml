@@ -20,6 +20,9 @@ patches:
       kind: Deployment
       name: scaling-webhook
 
+configurations:
+  - references.yaml
+
 # An overlay that changes the namespace or the names must list this again.
 transformers:
   - names

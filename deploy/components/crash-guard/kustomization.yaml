@@ -5,3 +5,6 @@ kind: Component
 
 resources:
   - policy.yaml
+
+configurations:
+  - references.yaml
