@@ -10,7 +10,7 @@ mod cert_manager;
 mod dates;
 #[allow(dead_code, reason = "the suite uses the rest")]
 #[path = "../install/stand_ins/mod.rs"]
-mod install;
+mod installs;
 mod loopback;
 mod outcome;
 mod prometheus;

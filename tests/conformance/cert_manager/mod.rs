@@ -7,7 +7,7 @@ use std::path::Path;
 use scaling_tests::{Cluster, eventually};
 use serde_json::json;
 
-use crate::install::{Install, Plane, Rendered, decoded, helm, items, under_load};
+use crate::installs::{Install, Plane, Rendered, decoded, helm, items, under_load};
 
 pub fn run(folder: &Path) {
     for scenario in [renewals, kustomize_modes, chart_modes] {

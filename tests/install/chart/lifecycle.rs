@@ -48,7 +48,8 @@ fn no_admission_fails_during_an_upgrade_a_change_of_mode_and_a_rollback() {
         clusterroles,roles,deployments,services,configmaps,secrets,certificates,issuers";
     let left =
         install.cluster.get(&format!("{kinds} -A -l app.kubernetes.io/name=scaling-webhook"));
-    assert_eq!(left["items"], json!([]));
+    let names = items(&left["items"]).filter_map(|it| it["metadata"]["name"].as_str());
+    assert_eq!(Vec::from_iter(names), [""; 0]);
     assert_eq!(install.cluster.get("scalingschedule shop")["metadata"]["name"], "shop");
 }
 

@@ -14,8 +14,7 @@ static IDLE: Mutex<Vec<Cluster>> = Mutex::new(Vec::new());
 
 /// The kinds that tests leave behind. Namespaces stay, because no controller runs to remove them.
 const KINDS: &str = "mutatingwebhookconfigurations,validatingwebhookconfigurations,\
-    validatingadmissionpolicybindings,validatingadmissionpolicies,apiservices,\
-    clusterrolebindings,clusterroles,rolebindings,roles,serviceaccounts,\
+    apiservices,clusterrolebindings,clusterroles,rolebindings,roles,serviceaccounts,\
     deployments,services,poddisruptionbudgets,networkpolicies,configmaps,secrets,\
     certificates,issuers,servicemonitors,prometheusrules,\
     horizontalpodautoscalers,scalingschedules,clusterscalingschedules";
@@ -47,6 +46,12 @@ fn start() -> Cluster {
 }
 
 fn empty(cluster: &Cluster) {
+    // On Kubernetes 1.30 an empty list of these has no `items`, which kubectl takes for an object.
+    for kind in ["validatingadmissionpolicybindings", "validatingadmissionpolicies"] {
+        cluster
+            .kubectl(&format!("delete --raw /apis/admissionregistration.k8s.io/v1/{kind}"))
+            .success();
+    }
     cluster.kubectl(&format!("delete {KINDS} -A --wait=false -l {NOT_BUILT_IN}")).success();
     eventually("the API server to forget the last install", || {
         let crashing = trial::crashing_schedule("probe").to_string();
