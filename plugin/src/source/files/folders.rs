@@ -1,6 +1,9 @@
 //! Which files of a folder are read.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use ignore::{
     DirEntry, WalkBuilder,
@@ -25,7 +28,7 @@ pub struct Root {
 pub struct Folders {
     pub is_recursive: bool,
     honours_gitignore: bool,
-    excluded: Gitignore,
+    excluded: Arc<Gitignore>,
 }
 
 impl Folders {
@@ -36,7 +39,8 @@ impl Folders {
             let anchored = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
             patterns.add_line(None, anchored.as_ref().unwrap_or(pattern)).map_err(invalid)?;
         }
-        Ok(Self { is_recursive, honours_gitignore, excluded: patterns.build().map_err(invalid)? })
+        let excluded = Arc::new(patterns.build().map_err(invalid)?);
+        Ok(Self { is_recursive, honours_gitignore, excluded })
     }
 
     /// Whether `--exclude` matches a file that was named, or a folder on the way to it.
@@ -49,7 +53,7 @@ impl Folders {
         // Whoever names a folder that git ignores whole, such as one of rendered manifests, wants it read.
         let mut visible = walk(&root.path, true).hidden(true).max_depth(Some(1)).build();
         let honours_gitignore = self.honours_gitignore && visible.nth(1).is_some();
-        let (excluded, owned) = (self.excluded.clone(), root.clone());
+        let (excluded, owned) = (Arc::clone(&self.excluded), root.clone());
         let walk = walk(&root.path, honours_gitignore)
             .max_depth((!self.is_recursive).then_some(1))
             .sort_by_file_name(Ord::cmp)
