@@ -40,6 +40,18 @@ fn no_admission_fails_on_the_move_to_self_signed_which_keeps_the_ca() {
     });
     assert_eq!(stored(&install), before, "cert-manager can go on from this Secret");
     assert_eq!(install.bundles(), vec![decoded(&before["tls.crt"]); 3]);
+
+    // The way to rotate this CA, as docs/install.md has it.
+    let patch = json!({"stringData": {"ca.key": "", "tls.key": ""}});
+    install
+        .cluster
+        .kubectl(&format!("patch secret scaling-webhook-ca -n scaling-system -p {patch}"))
+        .success();
+    eventually("a CA of the replicas' own", || {
+        let data = stored(&install);
+        let is_trusted = install.bundles()[0].contains(&decoded(&data["ca.crt"]));
+        (data["ca.crt"] != before["ca.crt"] && is_trusted).then_some(())
+    });
 }
 
 #[test]
