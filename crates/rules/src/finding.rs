@@ -9,7 +9,7 @@ use std::{
 use scaling_types::text::printable;
 use serde::Serialize;
 
-use crate::{FieldPath, Rule};
+use crate::{FieldPath, Fix, Rule};
 
 /// A rule that an object breaks.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,12 +22,15 @@ pub struct Finding {
     pub field: FieldPath,
     /// What is wrong and what would happen, on one printable line.
     pub message: String,
-    /// The fix. Entries to paste come on lines of their own.
+    /// The advice, which is printed from [`Finding::fix`] if there is one. Entries to paste come on lines of their own.
     pub help: String,
     /// Stands for the offending value, which may be a secret.
     pub(crate) fingerprint: u64,
     /// For a crash that the adapter may not reach today, stands for all that decides whether it does.
     pub(crate) conditions: Option<u64>,
+    fix: Option<Box<Fix>>,
+    /// Whether the advice is entries in place of this one, which are only right if the rest of it is.
+    pub(crate) replaces_entry: bool,
 }
 
 /// How much a finding weighs.
@@ -57,6 +60,8 @@ impl Finding {
             help,
             fingerprint: 0,
             conditions: None,
+            fix: None,
+            replaces_entry: false,
         }
     }
 
@@ -64,6 +69,38 @@ impl Finding {
     #[must_use]
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    /// The edits that remove it, if we know what was meant.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_deref()
+    }
+
+    /// The same finding with a fix, whose sentence takes the place of the advice.
+    #[must_use]
+    pub fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
+        let Some(fix) = fix.into() else { return self };
+        let (help, replaces_entry) = (fix.sentence(&self.field), fix.replaces_entry());
+        Self { help, replaces_entry, fix: Some(Box::new(fix)), ..self }
+    }
+
+    /// The same finding with advice that only a person can follow.
+    pub(crate) fn with_help(self, help: impl AsRef<str>) -> Self {
+        Self { help: printable(help.as_ref()).into(), replaces_entry: false, ..self.without_fix() }
+    }
+
+    pub(crate) fn without_fix(self) -> Self {
+        Self { fix: None, ..self }
+    }
+
+    /// Goes on with the advice, as with another way out.
+    pub(crate) fn adding(mut self, words: &str) -> Self {
+        self.help.push_str(&printable(words));
+        self
+    }
+
+    pub(crate) fn make_fix_unsafe(&mut self, effect: &'static str) {
+        self.fix.iter_mut().for_each(|fix| fix.make_unsafe(effect));
     }
 
     /// Names the offending value, by which an update's errors are told from the old ones.
@@ -78,6 +115,7 @@ impl Finding {
 
     /// Adds list items below the fix.
     pub(crate) fn with_items(mut self, items: impl IntoIterator<Item = String>) -> Self {
+        self.replaces_entry = true;
         self.help.extend(items.into_iter().map(|item| format!("\n- {}", printable(&item))));
         self
     }

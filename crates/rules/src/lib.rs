@@ -9,6 +9,7 @@ pub mod across;
 mod config;
 mod context;
 mod finding;
+mod fix;
 mod hpa;
 mod object;
 mod path;
@@ -18,11 +19,13 @@ pub mod rule;
 mod schedule;
 mod shape;
 mod suggest;
+mod typed;
 mod unread;
 
 pub use config::{Config, ConfigError};
 pub use context::Context;
 pub use finding::{Finding, Severity};
+pub use fix::{Action, Edit, Fix, Safety, flow_text};
 #[cfg(feature = "promql")]
 pub use hpa::check_promql;
 pub use hpa::{MAX_METRICS, promql_queries};

@@ -52,7 +52,9 @@ impl Object {
         };
         let tree = (text.len() <= MAX_REPAIRED_BYTES).then(|| serde_json::from_str::<Value>(text));
         let mut object = match tree {
-            Some(Ok(spec)) => Self::repaired(kind, &mut json!({"metadata": {}, "spec": spec})),
+            Some(Ok(spec)) => {
+                Self::repaired(kind, &mut json!({"metadata": {}, "spec": spec}), false)
+            }
             None | Some(Err(_)) => {
                 let mut findings = vec![cause.clone()];
                 findings.extend((!cause.rule.crashes).then(|| unread::may_hide_crash("spec")));
@@ -70,13 +72,13 @@ impl Object {
 
     /// Reads a manifest that no API server has seen yet, in the version that [`Kind::version`] names.
     pub fn manifest(kind: Kind, mut manifest: Value) -> Self {
-        let mut object = Self::repaired(kind, &mut manifest);
+        let mut object = Self::repaired(kind, &mut manifest, true);
         object.errors.validation = shape::validate(kind, &manifest);
         object
     }
 
-    fn repaired(kind: Kind, manifest: &mut Value) -> Self {
-        let mut errors = Box::new(shape::repair(kind, manifest));
+    fn repaired(kind: Kind, manifest: &mut Value, keeps_fixes: bool) -> Self {
+        let mut errors = Box::new(shape::repair(kind, manifest, keeps_fixes));
         let metadata = Metadata::deserialize(&manifest["metadata"]).unwrap_or_else(|error| {
             errors.findings.push(unread::cause("metadata", &error));
             // An HPA's annotations hold its queries.
@@ -148,7 +150,7 @@ impl Object {
             self.drop_consequences(&mut findings);
             findings.extend_from_slice(&self.errors.findings);
         }
-        findings
+        schedule::withhold_entries(findings)
     }
 
     /// Drops what is said of a field only because we had to replace it, or a part of it.

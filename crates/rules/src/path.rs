@@ -38,6 +38,14 @@ impl FieldPath {
         &self.0
     }
 
+    pub(crate) fn is_annotation(&self) -> bool {
+        matches!(&self.0[..], [_, Segment::Field(name), Segment::Key(_)] if name == "annotations")
+    }
+
+    pub(crate) fn is_label(&self) -> bool {
+        matches!(&self.0[..], [.., Segment::Field(name), Segment::Key(_)] if name == "matchLabels")
+    }
+
     pub(crate) fn field(mut self, fields: &'static str) -> Self {
         // A finding keeps its path, and there may be tens of thousands of them.
         self.0.reserve_exact(fields.split('.').count() + 1);

@@ -6,7 +6,7 @@ use scaling_types::{Kind, text::quote};
 use wildmatch::WildMatch;
 
 use crate::{
-    Config, FieldPath, Finding, Object, Rule, Severity,
+    Config, Edit, FieldPath, Finding, Fix, Object, Rule, Severity,
     config::{Level, Mode},
     rule::INEFFECTIVE_IGNORE,
 };
@@ -26,7 +26,9 @@ pub struct Exemptions {
 impl Config {
     /// Drops the findings that are ignored, settles the severity of the rest, and sorts them by field.
     pub fn judge(&self, object: &Object, mut findings: Vec<Finding>) -> Vec<Finding> {
-        findings.extend(ignored_ids(object).into_iter().filter_map(ineffective_ignore));
+        findings.extend(
+            ignored_ids(object).into_iter().filter_map(|id| ineffective_ignore(id, object)),
+        );
         if findings.is_empty() {
             return findings;
         }
@@ -90,7 +92,7 @@ fn ignored_ids(object: &Object) -> BTreeSet<&str> {
     ids.take(MAX_IGNORED).collect()
 }
 
-fn ineffective_ignore(id: &str) -> Option<Finding> {
+fn ineffective_ignore(id: &str, object: &Object) -> Option<Finding> {
     let (message, help) = match Rule::named(id) {
         Some(rule) if !rule.crashes => return None,
         Some(_) => (
@@ -105,8 +107,13 @@ fn ineffective_ignore(id: &str) -> Option<Finding> {
                 }),
         ),
     };
-    Some(
-        Finding::new(&INEFFECTIVE_IGNORE, FieldPath::annotation(IGNORE_ANNOTATION), message, help)
-            .about(id),
-    )
+    let field = FieldPath::annotation(IGNORE_ANNOTATION);
+    // Only a list of one is written anew, since an object may have a hundred such findings.
+    let is_alone = object.metadata.annotations.get(IGNORE_ANNOTATION).is_some_and(|it| it == id);
+    let meant = Rule::nearest(id)
+        .filter(|meant| is_alone && Rule::named(meant).is_some_and(|it| !it.crashes));
+    let fix = meant.filter(|_| Rule::named(id).is_none()).map(|meant| {
+        Fix::changing("the rule is ignored for this object", [Edit::set(field.clone(), meant)])
+    });
+    Some(Finding::new(&INEFFECTIVE_IGNORE, field, message, help).about(id).with_fix(fix))
 }

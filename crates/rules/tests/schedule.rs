@@ -143,10 +143,10 @@ fn a_schema_error_is_reported_once_and_hides_no_other_entry() {
     let expected = [
         "schema-violation spec.schedules[0].durationMinutes: remove the quotes",
         "schema-violation spec.schedules[1].period.days[0]: use Mon",
-        "schema-violation spec.schedules[1].period.startTime: put the value in quotes",
+        "schema-violation spec.schedules[1].period.startTime: write it exactly like \"09:00\"",
         "schema-violation spec.schedules[1].period.timezone: add timezone, as a string",
         "schema-violation spec.schedules[2]: write a mapping",
-        "missing-period spec.schedules[3].period: add a period with days, startTime and timezone, or use type OneTime with a date",
+        "missing-period spec.schedules[3].period: add a period with days, startTime, endTime and timezone, or use type OneTime with a date",
         "unknown-field spec.schedules[3].peroid: use period",
     ];
     assert_eq!(found, expected);

@@ -5,8 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use scaling_adapter::hpa::{Annotations, Collector, Group, Key, Metric, PREFIX};
 use scaling_types::{GoDuration, Metadata, hpa::MetricType, text::quote};
 
-use super::annotation_key;
-use crate::{FieldPath, Finding, rule, suggest::nearest};
+use super::{
+    annotation_key,
+    renames::{self, COLLECTED, TAKES_EFFECT},
+    settings,
+};
+use crate::{Context, Edit, FieldPath, Finding, Fix, rule, typed};
 
 /// The metrics that share one group of annotations, and have a collector.
 struct Readers<'a> {
@@ -20,6 +24,7 @@ pub(super) fn check(
     metadata: &Metadata,
     annotations: &Annotations<'_>,
     metrics: &[Metric<'_>],
+    context: &Context<'_>,
 ) -> Vec<Finding> {
     let mut readers = BTreeMap::new();
     for (metric, collector) in metrics.iter().filter_map(|metric| Some((metric, metric.collector?)))
@@ -42,11 +47,18 @@ pub(super) fn check(
             group
                 .members
                 .iter()
-                .filter_map(|&(key, value)| duration(key, value, readers.is_some())),
+                .filter_map(|&(key, value)| duration(key, value, readers.is_some()))
+                .map(|it| context.trimmed(it)),
         );
         if let Some(readers) = readers {
-            findings.extend(segments(group, readers));
-            findings.extend(group.members.iter().filter_map(|&(key, _)| unread(key, readers)));
+            findings.extend(segments(group, readers).map(|it| context.trimmed(it)));
+            findings.extend(
+                group
+                    .members
+                    .iter()
+                    .filter_map(|&(key, _)| unread(key, readers))
+                    .map(|it| context.trimmed(it)),
+            );
         }
     }
     findings
@@ -77,18 +89,19 @@ fn duration(key: Key<'_>, value: &str, is_used: bool) -> Option<Finding> {
         ),
         Some(1..) | None => return None,
     };
-    let help = match value.parse::<u32>() {
-        Ok(seconds @ 1..) => format!("add a unit, as in {seconds}s"),
-        _ => "use a positive duration in s, m or h, such as 30s or 1m30s".to_owned(),
-    };
-    Some(
-        Finding::new(
-            rule,
-            FieldPath::annotation(key.text),
-            format!("{} {effect}", quote(value)),
-            help,
+    let field = FieldPath::annotation(key.text);
+    let seconds = value.parse::<u32>().ok().filter(|&it| it > 0).map(|it| format!("{it}s"));
+    let fix = seconds.or_else(|| typed::duration(value)).map(|meant| {
+        Fix::changing(
+            "the adapter collects the HPA's metrics, and it scales by them",
+            [Edit::set(field.clone(), meant)],
         )
-        .about(value),
+    });
+    let help = "use a positive duration in s, m or h, such as 30s or 1m30s";
+    Some(
+        Finding::new(rule, field, format!("{} {effect}", quote(value)), help)
+            .about(value)
+            .with_fix(fix),
     )
 }
 
@@ -99,7 +112,11 @@ fn segments(group: &Group<'_>, readers: &Readers<'_>) -> Option<Finding> {
             "rename it to {}, and its siblings alike",
             annotation_key(metric, collector.name(), key.setting)
         );
-        Some(Finding::new(rule, FieldPath::annotation(key.text), message, help))
+        // Only an External metric's collector does not depend on the segment.
+        let is_same = metric.r#type == MetricType::External && group.collectors.len() == 1;
+        let fix = renames::readdress(group, metric, collector.name(), COLLECTED);
+        let fix = fix.map(|fix| fix.safe_if(is_same));
+        Some(Finding::new(rule, FieldPath::annotation(key.text), message, help).with_fix(fix))
     };
     let mut keys = group.members.iter().map(|&(key, _)| key);
     // A schedule works whichever annotations survive.
@@ -156,13 +173,16 @@ fn unread(key: Key<'_>, readers: &Readers<'_>) -> Option<Finding> {
     let belongs_elsewhere =
         Collector::EXTERNAL.iter().chain([&Collector::Pod]).any(|it| it.knows(key.setting));
     let rule = if belongs_elsewhere { &rule::IGNORED_SETTING } else { &rule::UNKNOWN_SETTING };
-    let help = match nearest(key.setting, known.clone()) {
-        Some(meant) => format!("rename it to {}", annotation_key(metric, key.collector, meant)),
-        None => format!("remove it; this collector reads {}", known.collect::<Vec<_>>().join(", ")),
-    };
+    let field = FieldPath::annotation(key.text);
+    let meant = settings::meant(key.setting, collector).filter(|meant| metric.get(meant).is_none());
+    let fix = meant.map(|meant| {
+        let address = key.text.strip_suffix(key.setting).unwrap_or_default();
+        Fix::changing(TAKES_EFFECT, [Edit::rename(field.clone(), format!("{address}{meant}"))])
+    });
+    let help = format!("remove it; this collector reads {}", known.collect::<Vec<_>>().join(", "));
     let message = format!(
         "the {collector} collector does not read {}, so it does nothing",
         quote(key.setting)
     );
-    Some(Finding::new(rule, FieldPath::annotation(key.text), message, help))
+    Some(Finding::new(rule, field, message, help).with_fix(fix))
 }

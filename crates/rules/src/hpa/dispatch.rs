@@ -3,8 +3,12 @@
 use scaling_adapter::hpa::{Collector, Key, Metric};
 use scaling_types::{hpa::MetricType, text::quote};
 
-use super::{annotation_key, source_path};
-use crate::{FieldPath, Finding, rule, suggest::nearest};
+use super::{
+    annotation_key,
+    renames::{self, COLLECTED},
+    source_path,
+};
+use crate::{Edit, FieldPath, Finding, Fix, rule, suggest::nearest};
 
 pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
     let kind = metric.source.described_object.kind.as_str();
@@ -16,17 +20,19 @@ pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
                 "rename it to {}, and its siblings alike",
                 annotation_key(metric, only, key.setting)
             ),
+            metric.annotations.and_then(|group| renames::readdress(group, metric, only, COLLECTED)),
         )
     };
-    let (field, cause, help) = match (metric.r#type, kind) {
+    let (field, cause, help, fix) = match (metric.r#type, kind) {
         (MetricType::External, _) => by_type_label(metric, key),
         (MetricType::Pods, _) => match Collector::external(key.collector) {
             Some(other) if other != Collector::Http => {
-                let (field, cause, _) = by_segment("json-path");
+                let (field, cause, ..) = by_segment("json-path");
                 (
                     field,
                     cause,
                     format!("use an External metric with the label type: {}", other.name()),
+                    None,
                 )
             }
             _ => by_segment("json-path"),
@@ -39,6 +45,7 @@ pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
             ),
             "name the metric requests-per-second; for a query of your own, use an External metric"
                 .to_owned(),
+            None,
         ),
         _ => by_segment("prometheus"),
     };
@@ -49,23 +56,23 @@ pub(super) fn no_collector(metric: &Metric<'_>, key: Key<'_>) -> Finding {
         help,
     )
     .about(metric.name())
+    .with_fix(fix)
 }
 
-fn by_type_label(metric: &Metric<'_>, key: Key<'_>) -> (FieldPath, String, String) {
+fn by_type_label(metric: &Metric<'_>, key: Key<'_>) -> (FieldPath, String, String, Option<Fix>) {
     let names = Collector::EXTERNAL.map(Collector::name);
     let label = metric.labels().get("type");
     let meant = label
         .and_then(|label| nearest(label, names))
         .or(Collector::external(key.collector).map(Collector::name))
         .or_else(|| nearest(key.collector, names));
-    let choice = meant.map_or_else(|| format!("one of {}", names.join(", ")), str::to_owned);
-    let help = format!("under metric.selector.matchLabels, set type: {choice}");
+    let help = format!("under metric.selector.matchLabels, set type: one of {}", names.join(", "));
+    let type_label = source_path(metric).field("metric.selector.matchLabels").key("type");
+    let fix = meant.map(|meant| Fix::changing(COLLECTED, [Edit::set(type_label.clone(), meant)]));
     match label {
-        Some(label) => (
-            source_path(metric).field("metric.selector.matchLabels").key("type"),
-            format!("no collector has the type {}", quote(label)),
-            help,
-        ),
+        Some(label) => {
+            (type_label, format!("no collector has the type {}", quote(label)), help, fix)
+        }
         None => (
             source_path(metric).field("metric"),
             format!(
@@ -73,6 +80,7 @@ fn by_type_label(metric: &Metric<'_>, key: Key<'_>) -> (FieldPath, String, Strin
                 quote(metric.name())
             ),
             help,
+            fix,
         ),
     }
 }

@@ -10,6 +10,12 @@ pub fn check_promql(hpa: &Object, context: &Context<'_>) -> Vec<Finding> {
     let findings = queries_in(hpa, context).into_iter().filter_map(|(field, query)| {
         match scaling_promql::analyze(&query).map(|it| (it.result_type(), it.yields_many_series()))
         {
+            Err(Error::Invalid(cause)) if cause.contains("takes a range vector, not an instant") => Some(Finding::new(
+                &rule::PROMQL_SYNTAX,
+                field,
+                format!("{cause}, so Prometheus would refuse the query"),
+                "add a range after the series, as in rate(requests_total[5m]); for an expression, write (...)[5m:]",
+            )),
             Err(Error::Invalid(cause)) => Some(Finding::new(
                 &rule::PROMQL_SYNTAX,
                 field,

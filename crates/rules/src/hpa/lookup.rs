@@ -6,8 +6,12 @@ use scaling_adapter::{
 };
 use scaling_types::{hpa::MetricType, text::quote};
 
-use super::{problems::key_for, setting_path, source_path};
-use crate::{Context, Finding, rule};
+use super::{
+    problems::key_for,
+    renames::{self, COLLECTED},
+    setting_path, settings, source_path,
+};
+use crate::{Context, Edit, Finding, Fix, rule};
 
 const NO_SELECTOR: &str = "so the HPA controller cannot build the selector and never asks";
 const LABEL_RULE: &str = "up to 63 letters and digits, with only - _ . between them";
@@ -36,6 +40,7 @@ fn name(fault: LookupFault<'_>, metric: &Metric<'_>) -> Option<Finding> {
             ),
             format!("write {} here and in its annotations", quote(&metric.name().to_lowercase())),
         )
+        .with_fix(renames::metric(metric, &metric.name().to_lowercase()))
         .about(metric.name()),
         LookupFault::LabelKey(key) => on_label(
             key,
@@ -52,7 +57,12 @@ fn name(fault: LookupFault<'_>, metric: &Metric<'_>) -> Option<Finding> {
                 Some(it) => format!("move it to the annotation {}", key_for(metric, it, key)),
                 None => format!("use {LABEL_RULE}"),
             };
-            on_label(key, format!("this is no label value, {NO_SELECTOR}"), help)
+            on_label(key, format!("this is no label value, {NO_SELECTOR}"), help).with_fix(
+                metric
+                    .collector
+                    .filter(is_setting)
+                    .and_then(|_| settings::moved_to_annotation(metric, key, COLLECTED)),
+            )
         }
         LookupFault::Expression(index) => Finding::new(
             &rule::INVALID_SELECTOR,
@@ -62,13 +72,15 @@ fn name(fault: LookupFault<'_>, metric: &Metric<'_>) -> Option<Finding> {
         )
         .about(metric.name()),
         LookupFault::TargetType => {
-            let has_average = metric.source.target.average_value.is_some();
+            let meant =
+                if metric.source.target.average_value.is_some() { "AverageValue" } else { "Value" };
             Finding::new(
                 &rule::MISMATCHED_TARGET_TYPE,
                 field("target.type"),
                 "this type does not match the field that is set, so the HPA controller fails on the metric",
-                format!("use type: {}", if has_average { "AverageValue" } else { "Value" }),
+                "",
             )
+            .with_fix(Fix::changing(COLLECTED, [Edit::set(field("target.type"), meant)]))
             .about(metric.name())
         }
         _ => return None,

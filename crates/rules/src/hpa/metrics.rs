@@ -8,8 +8,8 @@ use scaling_adapter::{
 };
 use scaling_types::{hpa::TargetType, text::quote};
 
-use super::{at_most_warning_unless, is_ours, source_path};
-use crate::{Context, Finding, rule};
+use super::{at_most_warning_unless, is_ours, renames, source_path};
+use crate::{Context, Edit, Finding, Fix, rule};
 
 pub(super) fn check(metrics: &[Metric<'_>], context: &Context<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = metrics.iter().filter_map(|it| pitfall(it, context)).collect();
@@ -48,6 +48,8 @@ fn pitfall(metric: &Metric<'_>, context: &Context<'_>) -> Option<Finding> {
                 "a schedule does not fall as pods are added, so a Value target multiplies the replicas on every sync",
                 "use type: AverageValue, with what one pod handles as averageValue",
             )
+            .with_fix(per_pod(metric))
+            .adding(", which is what one pod handles")
         }
         Collector::Pod
         | Collector::Http
@@ -63,6 +65,16 @@ fn pitfall(metric: &Metric<'_>, context: &Context<'_>) -> Option<Finding> {
     Some(finding.about(metric.name()))
 }
 
+fn per_pod(metric: &Metric<'_>) -> Option<Fix> {
+    let field = |name| source_path(metric).field(name);
+    let edits = [
+        Edit::set(field("target.type"), "AverageValue"),
+        Edit::rename(field("target.value"), "averageValue"),
+    ];
+    let effect = "the replicas are the schedule's value divided by the target";
+    metric.source.target.average_value.is_none().then(|| Fix::changing(effect, edits))
+}
+
 /// Two metrics of the very same object do no harm: the collector that is left serves both.
 fn duplicate(earlier: &Metric<'_>, later: &Metric<'_>) -> Option<Finding> {
     let (one, other) = (&earlier.source.described_object, &later.source.described_object);
@@ -72,6 +84,8 @@ fn duplicate(earlier: &Metric<'_>, later: &Metric<'_>) -> Option<Finding> {
             let (start, backend) =
                 later.name().split_at(later.name().find(',').unwrap_or(later.name().len()));
             format!("{start}-{}{backend}", other.name)
+        } else if other.name == later.name() {
+            format!("{}-{}", other.name, later.index)
         } else {
             other.name.clone()
         };
@@ -86,6 +100,7 @@ fn duplicate(earlier: &Metric<'_>, later: &Metric<'_>) -> Option<Finding> {
             ),
             help,
         )
+        .with_fix(renames::namesake(later, &name))
         .about(later.name())
     })
 }

@@ -15,6 +15,8 @@ mod lookup;
 mod metrics;
 mod problems;
 mod promql;
+mod renames;
+mod settings;
 
 use std::collections::BTreeMap;
 
@@ -37,9 +39,9 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec, context: &Context<'_>) 
     }
     let metrics = context.reader().read_all(spec, &annotations);
 
-    let (mut findings, misaddressed) = addressing::check(&annotations, &metrics);
+    let (mut findings, misaddressed) = addressing::check(&annotations, &metrics, context);
     findings.extend(crashes::check(spec, &annotations, &metrics, true));
-    findings.extend(annotations::check(metadata, &annotations, &metrics));
+    findings.extend(annotations::check(metadata, &annotations, &metrics, context));
     findings.extend(metrics::check(&metrics, context));
     for metric in &metrics {
         let mut own: Vec<_> =
@@ -50,8 +52,20 @@ pub(crate) fn check(metadata: &Metadata, spec: &HpaSpec, context: &Context<'_>) 
         let is_ours = metric.collector.is_none() || is_ours(metric, context);
         // With skipper's flag, the adapter never looks at the query.
         let is_read = !(metric.depends_on_flags() && metric.promql.is_some());
-        findings.extend(own.into_iter().map(|it| at_most_warning_unless(is_ours && is_read, it)));
-        let lost = lookup::check(metric, context).into_iter();
+        // What one metric of a name ignores, another may read.
+        let is_shared = || {
+            let namesakes = metrics
+                .iter()
+                .filter(|it| it.r#type == metric.r#type && it.name() == metric.name());
+            namesakes.count() > 1
+        };
+        if own.iter().any(|it| it.fix().is_some()) && is_shared() {
+            own.iter_mut()
+                .for_each(|it| it.make_fix_unsafe("other metrics of this name change too"));
+        }
+        let own = own.into_iter().map(|it| context.trimmed(it));
+        findings.extend(own.map(|it| at_most_warning_unless(is_ours && is_read, it)));
+        let lost = lookup::check(metric, context).into_iter().map(|it| context.trimmed(it));
         findings.extend(lost.map(|it| at_most_warning_unless(is_ours, it)));
     }
     // Metrics of one name share their annotations, and so the findings about those.

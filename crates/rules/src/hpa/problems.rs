@@ -6,9 +6,14 @@ use scaling_types::{
     hpa::{HpaSpec, MetricType},
     text::quote,
 };
+use serde_json::{Value, json};
 
-use super::{annotation_key, dispatch, setting_path, source_path};
-use crate::{FieldPath, Finding, rule};
+use super::{
+    annotation_key, dispatch,
+    renames::{COLLECTED, fits_in_key, name_for_keys},
+    setting_path, settings, source_path,
+};
+use crate::{Edit, FieldPath, Finding, Fix, rule};
 
 const NEVER: &str = "so the metric is never collected";
 
@@ -33,8 +38,11 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
     let on_source = |rule, field, message: String, help: String| {
         Finding::new(rule, source_path(metric).field(field), message, help).about(metric.name())
     };
+    let set = |field, value: Value| {
+        Fix::changing(COLLECTED, [Edit::set(source_path(metric).field(field), value)])
+    };
     let add_selector = |collector: Collector| {
-        format!("add selector: {{matchLabels: {{type: {}}}}}", collector.name())
+        set("metric.selector", json!({"matchLabels": {"type": collector.name()}}))
     };
     let object = &metric.source.described_object;
     Some(match problem {
@@ -42,7 +50,7 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
         Problem::Missing { key, what } => missing(metric, metric.collector?, key, what),
         Problem::Invalid { setting, what } => {
             let message = format!("{} is not a valid {:.63}, {NEVER}", quote(setting.value), setting.key);
-            on_setting(&rule::INVALID_SETTING, setting, message, &format!("use {what}"))
+            on_setting(&rule::INVALID_SETTING, setting, message, &format!("use {what}")).with_fix(settings::invalid(metric, *setting))
         }
         // A URL can hold a password, so it is not repeated.
         Problem::InvalidUrl { setting, because } => {
@@ -59,28 +67,40 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
                 QueryErrorKind::TooLarge => (&rule::JSON_QUERY_TOO_LARGE, "is too large to check for a crash of the adapter"),
                 QueryErrorKind::Syntax | QueryErrorKind::NeverMatches => (&rule::INVALID_JSON_QUERY, "never yields a value"),
             };
-            on_setting(rule, setting, format!("this {} {effect}: {error}", setting.key), &error.help().to_string())
+            let finding = on_setting(rule, setting, format!("this {} {effect}: {error}", setting.key), &error.help());
+            match settings::json_key(metric, *setting).filter(|_| !rule.crashes) {
+                // Only the author knows which aggregator is meant, so the rest is left to them too.
+                Some((fix, true)) => {
+                    let rest = format!(", and {}", add_aggregator(metric)?);
+                    finding.with_fix(fix).without_fix().adding(&rest)
+                }
+                fix => finding.with_fix(fix.map(|(fix, _)| fix)),
+            }
         }
         Problem::NoAggregator(setting) => on_setting(
             &rule::MISSING_AGGREGATOR,
             setting,
             "the path can match several values, and then fails without an aggregator".to_owned(),
-            &format!("add the annotation {} with avg, min, max or sum", key_for(metric, metric.collector?, "aggregator")),
+            &add_aggregator(metric)?,
         ),
         Problem::Ignored { setting, because } => {
             on_setting(&rule::IGNORED_SETTING, setting, format!("{} does nothing: {because}", setting.key), "remove it")
+                .with_fix(settings::ignored(metric, *setting))
         }
-        Problem::Doubtful { setting, effect, instead } => on_setting(&rule::DOUBTFUL_SETTING, setting, effect.clone(), instead),
+        Problem::Doubtful { setting, effect, instead } => on_setting(&rule::DOUBTFUL_SETTING, setting, effect.clone(), instead)
+            .with_fix(settings::doubtful(metric, *setting)),
         Problem::NoSelector => {
             let collector = metric.collector?;
-            on_source(&rule::MISSING_SELECTOR, "metric", format!("the {collector} collector needs a selector, {NEVER}"), add_selector(collector))
+            on_source(&rule::MISSING_SELECTOR, "metric", format!("the {collector} collector needs a selector, {NEVER}"), String::new())
+                .with_fix(add_selector(collector))
         }
         Problem::PanicsWithoutSelector => on_source(
             &rule::INFLUXDB_WITHOUT_SELECTOR,
             "metric",
             "an InfluxDB metric without a selector crashes the adapter for the whole cluster".to_owned(),
-            add_selector(Collector::InfluxDb),
-        ),
+            String::new(),
+        )
+        .with_fix(add_selector(Collector::InfluxDb)),
         Problem::UnsatisfiableSelector(index) => Finding::new(
             &rule::UNSATISFIABLE_SELECTOR,
             source_path(metric).field("metric.selector.matchExpressions").index(*index),
@@ -98,8 +118,9 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
             &rule::UNSERVED_OBJECT,
             "describedObject.apiVersion",
             format!("there is no {} in {}, so the HPA never gets a value", object.kind, quote(&object.api_version)),
-            format!("use apiVersion: {api_version}"),
-        ),
+            String::new(),
+        )
+        .with_fix(set("describedObject.apiVersion", (*api_version).into())),
         Problem::UnsupportedTarget { kinds, needed_by } => Finding::new(
             &rule::UNSUPPORTED_SCALE_TARGET,
             FieldPath::of("spec.scaleTargetRef.kind"),
@@ -110,16 +131,24 @@ pub(super) fn name(problem: &Problem<'_>, metric: &Metric<'_>, spec: &HpaSpec) -
     })
 }
 
-fn missing(metric: &Metric<'_>, collector: Collector, key: &str, what: &str) -> Finding {
+fn add_aggregator(metric: &Metric<'_>) -> Option<String> {
+    let key = key_for(metric, metric.collector?, "aggregator");
+    Some(format!("add the annotation {key} with avg, min, max or sum"))
+}
+
+pub(super) fn missing(metric: &Metric<'_>, collector: Collector, key: &str, what: &str) -> Finding {
     let annotation = key_for(metric, collector, key);
     let help = if metric.r#type == MetricType::External && settings_fit_labels(collector) {
         format!(
             "add the label {key} under metric.selector.matchLabels, or the annotation {annotation}, with {what}"
         )
-    } else if metric.name().contains('.') {
+    } else if !fits_in_key(metric.name()) {
+        let name = name_for_keys(metric.name());
+        let annotation =
+            annotation.replacen(&format!(".{}.", metric.name()), &format!(".{name}."), 1);
         format!(
-            "take the dots out of the metric's name, then add an annotation for {} with {what}",
-            quote(key)
+            "rename the metric to {}, since its name cannot be in a key, and add the annotation {annotation} with {what}",
+            quote(&name)
         )
     } else {
         format!("add the annotation {annotation} with {what}")

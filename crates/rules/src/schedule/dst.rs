@@ -10,7 +10,7 @@ use super::{
     most_searches,
     split::{DAY, LAST_MINUTE, clock, minute_of_day},
 };
-use crate::{Finding, rule};
+use crate::{Context, Edit, Finding, Fix, rule};
 
 /// The start of 2030, when every zone is on its standing rules. No verdict depends on today.
 const STANDING_RULES: i64 = 1_893_456_000;
@@ -54,7 +54,7 @@ pub(super) fn minutes_to_midnight(zone: Zone, days: WeekdaySet, start: i64) -> i
     DAY - start + LongDay::within(zone, days, start, DAY).map_or(0, |day| day.extra_minutes)
 }
 
-pub(super) fn check(schedule: &Schedule) -> Vec<Finding> {
+pub(super) fn check(schedule: &Schedule, context: &Context<'_>) -> Vec<Finding> {
     let weekly = || {
         schedule.entries().iter().enumerate().filter_map(|(index, entry)| match entry.timing {
             Timing::Weekly(weekly) => Some((index, entry, weekly)),
@@ -63,19 +63,22 @@ pub(super) fn check(schedule: &Schedule) -> Vec<Finding> {
     };
     let zones = weekly().filter_map(|(index, _, weekly)| winter_zone(index, weekly.zone));
     let short = weekly().filter_map(|(index, entry, weekly)| Shortened::new(index, entry, weekly));
-    zones.chain(short.take(most_searches(schedule)).filter_map(|it| it.gap(schedule))).collect()
+    zones
+        .chain(short.take(most_searches(schedule)).filter_map(|it| it.gap(schedule)))
+        .map(|it| context.trimmed(it))
+        .collect()
 }
 
 fn winter_zone(index: usize, zone: Zone) -> Option<Finding> {
     let (_, with_dst, without) = WINTER_ZONES.iter().find(|known| known.0 == zone.name())?;
-    Some(Finding::new(
-        &rule::ZONE_WITHOUT_DST,
-        entry_field(entry_path(index), Field::Timezone),
-        format!(
-            "{zone} is winter time all year, so in summer the entry is an hour late in {with_dst}"
-        ),
-        format!("use {with_dst}, or {without} for a fixed offset"),
-    ))
+    let field = entry_field(entry_path(index), Field::Timezone);
+    let message = format!(
+        "{zone} is winter time all year, so in summer the entry is an hour late in {with_dst}"
+    );
+    let edit = Edit::set(field.clone(), *with_dst);
+    let fix = Fix::changing("the entry is an hour earlier in summer", [edit]);
+    let finding = Finding::new(&rule::ZONE_WITHOUT_DST, field, message, "").with_fix(fix);
+    Some(finding.adding(&format!(", or {without} for a fixed offset")))
 }
 
 /// An entry that ends earlier by the clock on the long day than on the others.
@@ -116,17 +119,16 @@ impl Shortened {
     /// Only a span that is to reach midnight or another entry has a gap. Others may mean their length.
     fn gap(&self, schedule: &Schedule) -> Option<Finding> {
         let (Weekly { zone, days, times }, (start, end)) = (self.weekly, self.minutes);
-        let (level, fix) = if end >= LAST_MINUTE {
-            let minutes = minutes_to_midnight(zone, days, start);
-            let has_end = matches!(times, Ok((_, Some(_))));
-            let removal = if has_end { "remove endTime and " } else { "" };
-            let fix = format!(
-                "{removal}set durationMinutes: {minutes}, which midnight cuts to fit on other days"
-            );
-            (self.value, fix)
+        let field = |field| entry_field(entry_path(self.index), field);
+        let (duration, end_time) = (field(Field::DurationMinutes), field(Field::EndTime));
+        let (level, edits, remark) = if end >= LAST_MINUTE {
+            let removal = matches!(times, Ok((_, Some(_)))).then(|| Edit::remove(end_time));
+            let longer = Edit::set(duration, minutes_to_midnight(zone, days, start));
+            let edits = removal.into_iter().chain([longer]).collect();
+            (self.value, edits, ", which midnight cuts to fit on other days")
         } else {
-            let fix = format!("remove durationMinutes and set endTime: \"{}\"", clock(end));
-            (self.value.min(schedule.held_at(self.should_end).ok()?), fix)
+            let edits = vec![Edit::remove(duration), Edit::set(end_time, clock(end))];
+            (self.value.min(schedule.held_at(self.should_end).ok()?), edits, "")
         };
         let mut changes = schedule.changes(self.ends, self.should_end - TimeDelta::seconds(61));
         changes.any(|change| change.value.is_ok_and(|value| value < level)).then(|| {
@@ -136,8 +138,10 @@ impl Shortened {
                 clock(minute_of_day(zone.wall_time(self.ends).time())),
                 clock(end),
             );
-            let field = entry_field(entry_path(self.index), Field::DurationMinutes);
-            Finding::new(&rule::GAP_WHEN_DST_ENDS, field, message, fix)
+            let fix = Fix::changing("the value is held through that gap", edits);
+            Finding::new(&rule::GAP_WHEN_DST_ENDS, field(Field::DurationMinutes), message, "")
+                .with_fix(fix)
+                .adding(remark)
         })
     }
 }

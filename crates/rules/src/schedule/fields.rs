@@ -1,16 +1,17 @@
 //! Names each problem that the adapter has with a single field.
 
-use std::collections::BTreeMap;
+use std::{cell::LazyCell, collections::BTreeMap};
 
-use scaling_adapter::schedule::{Field, MAX_MINUTES, MAX_VALUE, Problem, ProblemKind};
+use chrono::{NaiveDate, NaiveTime};
+use scaling_adapter::schedule::{Field, MAX_MINUTES, MAX_VALUE, Problem, ProblemKind, Schedule};
 use scaling_types::{
     Settings,
-    schedule::{Day, WINDOW_FIELD},
+    schedule::{Day, ScheduleSpec, WINDOW_FIELD},
     text::quote,
 };
 
-use super::entry_path;
-use crate::{FieldPath, Finding, Rule, rule, suggest};
+use super::{clocks, entry_path, split::Week};
+use crate::{Context, Edit, FieldPath, Finding, Fix, Rule, rule, suggest};
 
 /// A search of all zones is slow enough to matter thousands of times over.
 const MAX_ZONE_SEARCHES: usize = 16;
@@ -21,7 +22,12 @@ const ANY_ZONE: &str = "use an IANA name such as Europe/Berlin or America/New_Yo
 type Text = (&'static Rule, String, String);
 
 /// The problems that do not crash.
-pub(super) fn check(problems: &[Problem], settings: &Settings) -> Vec<Finding> {
+pub(super) fn check(
+    problems: &[Problem],
+    read: (&ScheduleSpec, &Schedule),
+    context: &Context<'_>,
+) -> Vec<Finding> {
+    let week = LazyCell::new(|| Week::of(read.1, context));
     let mut zones = BTreeMap::new();
     let mut harmless = 0;
     let listed = problems.iter().filter(|problem| {
@@ -29,11 +35,27 @@ pub(super) fn check(problems: &[Problem], settings: &Settings) -> Vec<Finding> {
         harmless += usize::from(is_harmless);
         problem.kind != ProblemKind::Missing && !(is_harmless && harmless > MAX_HARMLESS)
     });
-    let findings = listed.map(|problem| match problem.field {
-        Field::Timezone => finding(problem, zone(problem, settings, &mut zones)),
-        _ => finding(problem, describe(problem)),
+    let findings = listed.map(|problem| {
+        if problem.field == Field::Timezone {
+            return zone(problem, context.settings, &mut zones);
+        }
+        let finding = finding(problem, describe(problem));
+        let removal = |field| Fix::safe([Edit::remove(field)]);
+        match (problem.kind, problem.field) {
+            (ProblemKind::Unparsable | ProblemKind::RefusedByCrd, _) => {
+                clocks::with_fix(finding, problem, read, &week)
+            }
+            (ProblemKind::Duplicate, Field::Day(index)) => finding
+                .with_fix(removal(path(problem).index(index)))
+                .adding(", or name the day that was meant"),
+            (ProblemKind::Ignored, field) => {
+                let other = if field == Field::Period { "Repeating" } else { "OneTime" };
+                finding.with_fix(removal(path(problem))).adding(&format!(", or use type {other}"))
+            }
+            _ => finding,
+        }
     });
-    findings.collect()
+    findings.map(|finding| context.trimmed(finding)).collect()
 }
 
 pub(super) fn crash(problem: &Problem) -> Finding {
@@ -72,7 +94,7 @@ fn describe(problem: &Problem) -> Text {
         (ProblemKind::Missing, Field::Period) => text(
             &rule::MISSING_PERIOD,
             "a Repeating entry without a period crashes the adapter for the whole cluster",
-            "add a period with days, startTime and timezone, or use type OneTime with a date",
+            "add a period with days, startTime, endTime and timezone, or use type OneTime with a date",
         ),
         (ProblemKind::Missing, _) => text(
             &rule::MISSING_DATE,
@@ -84,7 +106,7 @@ fn describe(problem: &Problem) -> Text {
         (ProblemKind::Duplicate, _) => text(
             &rule::DUPLICATE_DAY,
             &format!("{value} is listed more than once, which changes nothing"),
-            "remove the repeat, or name the day that was meant",
+            "",
         ),
         (ProblemKind::Empty, _) => text(
             &rule::NO_DAYS,
@@ -94,12 +116,12 @@ fn describe(problem: &Problem) -> Text {
         (ProblemKind::Ignored, Field::Period) => text(
             &rule::IGNORED_FIELD,
             "a OneTime entry ignores its period, and applies only once",
-            "remove the period, or use type Repeating",
+            "",
         ),
         (ProblemKind::Ignored, _) => text(
             &rule::IGNORED_FIELD,
             "a Repeating entry ignores date and endDate, and repeats without end",
-            "remove the field, or use type OneTime",
+            "",
         ),
         (ProblemKind::Unknown | ProblemKind::LocalZone, Field::Type) => {
             text(&rule::SCHEMA_VIOLATION, "must be one of OneTime, Repeating", "use one of them")
@@ -125,12 +147,21 @@ fn clock(problem: &Problem) -> Text {
     };
     let help = match (problem.field, problem.value.as_str()) {
         (Field::EndTime | Field::EndDate, "") => "remove the field".to_owned(),
-        (Field::EndTime, "24:00") => {
-            "to end at midnight, remove endTime and set durationMinutes".to_owned()
+        (Field::Date | Field::EndDate, text) if let Some((day, time)) = without_offset(text) => {
+            format!(
+                "write it with its offset from UTC, as in {day}T{time}+01:00, or with Z for UTC"
+            )
         }
         _ => format!("write it exactly like {example}"),
     };
     (rule, format!("{} is not {format}, so {effect}", quote(&problem.value)), help)
+}
+
+/// The day and the time of a date that lacks only its offset, or its time too.
+fn without_offset(text: &str) -> Option<(NaiveDate, NaiveTime)> {
+    let (day, rest) = NaiveDate::parse_and_remainder(text, "%Y-%m-%d").ok()?;
+    let time = if rest.is_empty() { NaiveTime::MIN } else { rest.get(1..)?.parse().ok()? };
+    Some((day, time))
 }
 
 fn number(problem: &Problem) -> Text {
@@ -141,29 +172,32 @@ fn number(problem: &Problem) -> Text {
             format!("{value} is too large, and wraps around to another number in the adapter");
         return (&rule::NUMBER_OVERFLOW, message, format!("use at most {max}"));
     }
-    let effect = match problem.field {
-        Field::Window => "the adapter serves no value for the schedule",
-        Field::Value => "the adapter serves 0 instead",
-        _ => "it adds nothing to the span",
+    // An entry of 0, or one that lasts 0 minutes, would only bring the next finding.
+    let (effect, help) = match problem.field {
+        Field::Window => ("the adapter serves no value for the schedule", "use 0 or more"),
+        Field::Value => {
+            ("the adapter serves 0 instead", "use a positive value, or remove the entry")
+        }
+        _ => (
+            "it adds nothing to the span",
+            "use a positive duration, or give the entry an end instead",
+        ),
     };
-    (
-        &rule::NEGATIVE_NUMBER,
-        format!("{value} is negative, so {effect}"),
-        "use 0 or more".to_owned(),
-    )
+    (&rule::NEGATIVE_NUMBER, format!("{value} is negative, so {effect}"), help.to_owned())
 }
 
 fn zone<'a>(
     problem: &'a Problem,
     settings: &Settings,
     searched: &mut BTreeMap<&'a str, Option<&'static str>>,
-) -> Text {
+) -> Finding {
     let (name, fallback) = (problem.value.as_str(), settings.default_time_zone);
-    match problem.kind {
+    let (mut meant, mut effect) = (None, "the entry follows the clocks of that zone");
+    let text = match problem.kind {
         ProblemKind::Empty => (
             &rule::EMPTY_TIME_ZONE,
             format!("the zone is empty, so the adapter uses its default, {fallback}"),
-            format!("name the zone, such as {fallback}"),
+            String::new(),
         ),
         ProblemKind::LocalZone => (
             &rule::LOCAL_TIME_ZONE,
@@ -175,15 +209,22 @@ fn zone<'a>(
             if searched.len() < MAX_ZONE_SEARCHES {
                 searched.entry(name).or_insert_with(|| suggest::zone(name));
             }
-            let meant = searched.get(name).copied().flatten();
+            meant = searched.get(name).copied().flatten();
             (
                 &rule::UNKNOWN_TIME_ZONE,
                 format!(
                     "{} is not a time zone, so the adapter silently uses {fallback}",
                     quote(name)
                 ),
-                meant.map_or(ANY_ZONE.to_owned(), |zone| format!("use {zone}")),
+                ANY_ZONE.to_owned(),
             )
         }
+    };
+    if problem.kind == ProblemKind::Empty {
+        (meant, effect) =
+            (Some(fallback.name()), "the entry no longer follows the adapter's default zone");
     }
+    let fix = meant.map(|zone| Fix::changing(effect, [Edit::set(path(problem), zone)]));
+    let other = if problem.kind == ProblemKind::Empty { ", or the zone that is meant" } else { "" };
+    finding(problem, text).with_fix(fix).adding(other)
 }

@@ -10,10 +10,10 @@ use super::{
     entry_path,
     split::{Daily, LAST_MINUTE, Week},
 };
-use crate::{Finding, rule};
+use crate::{Context, Finding, rule};
 
-pub(super) fn check(schedule: &Schedule) -> Vec<Finding> {
-    let week = Week::of(schedule);
+pub(super) fn check(schedule: &Schedule, context: &Context<'_>) -> Vec<Finding> {
+    let week = Week::of(schedule, context);
     let mornings = Mornings::new(&week.dailies);
     let crossing = |it: &&Daily| it.span.start < week.window || it.span.end + week.window > DAY;
     let crossing = week.dailies.iter().filter(crossing);
@@ -22,8 +22,10 @@ pub(super) fn check(schedule: &Schedule) -> Vec<Finding> {
 
 fn check_entry(daily: &Daily, week: &Week, mornings: &Mornings) -> Option<Finding> {
     let &Daily { index, zone, span } = daily;
-    let advised =
-        |rule, message| week.replacement(span, zone).advised_by(rule, entry_path(index), message);
+    let advised = |rule, message| {
+        let finding = Finding::new(rule, entry_path(index), message, "split the entry at midnight");
+        week.replacement(span, zone).fixing(finding, index, false)
+    };
     let finding = if mornings.carry_on(daily) {
         let (rule, message) = (&rule::RAMP_CUT_AT_MIDNIGHT, cut_ramps(daily, week)?);
         if week.window < LAST_MINUTE {

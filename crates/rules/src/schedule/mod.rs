@@ -1,5 +1,6 @@
 //! The rules for both kinds of schedule.
 
+mod clocks;
 mod crashes;
 mod dst;
 mod expiry;
@@ -13,6 +14,7 @@ mod zero;
 use scaling_adapter::schedule::Schedule;
 use scaling_types::{Metadata, Settings, schedule::ScheduleSpec};
 
+pub(crate) use self::split::withhold_entries;
 use crate::{Context, FieldPath, Finding, rule};
 
 /// The most entries in one schedule.
@@ -31,10 +33,10 @@ pub(crate) fn check(
         return too_many_entries(spec, settings);
     }
     let (schedule, problems) = Schedule::parse(spec, settings);
-    let mut findings = fields::check(&problems, settings);
-    findings.extend(span::check(&schedule, &problems));
-    findings.extend(midnight::check(&schedule));
-    findings.extend(dst::check(&schedule));
+    let mut findings = fields::check(&problems, (spec, &schedule), context);
+    findings.extend(span::check(&schedule, &problems, context));
+    findings.extend(midnight::check(&schedule, context));
+    findings.extend(dst::check(&schedule, context));
     findings.extend(zero::check(&schedule));
     findings.extend(context.now.and_then(|now| expiry::check(metadata, &schedule, now)));
     findings.extend(crashes::check(spec, problems.into_iter()));

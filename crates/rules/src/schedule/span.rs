@@ -11,11 +11,17 @@ use super::{
     fields::entry_field,
     split::{Week, minute_of_day},
 };
-use crate::{FieldPath, Finding, rule};
+use crate::{Context, Edit, Finding, Fix, rule};
 
 const NEVER: &str = "the value is never held";
+/// No change of the clocks moves a written end by more, against a duration.
+const CLOCK_CHANGE: TimeDelta = TimeDelta::hours(2);
 
-pub(super) fn check(schedule: &Schedule, problems: &[Problem]) -> Vec<Finding> {
+pub(super) fn check(
+    schedule: &Schedule,
+    problems: &[Problem],
+    context: &Context<'_>,
+) -> Vec<Finding> {
     let bad_duration = |problem: &&Problem| {
         problem.field == Field::DurationMinutes
             && matches!(problem.kind, ProblemKind::Negative | ProblemKind::Overflow)
@@ -24,8 +30,11 @@ pub(super) fn check(schedule: &Schedule, problems: &[Problem]) -> Vec<Finding> {
         problems.iter().filter(bad_duration).filter_map(|it| it.entry).collect();
     let entries =
         schedule.entries().iter().enumerate().filter(|(index, _)| !reported.contains(index));
-    let week = LazyCell::new(|| Week::of(schedule));
-    entries.filter_map(|(index, entry)| check_entry(index, entry, &week)).collect()
+    let week = LazyCell::new(|| Week::of(schedule, context));
+    entries
+        .filter_map(|(index, entry)| check_entry(index, entry, &week))
+        .map(|it| context.trimmed(it))
+        .collect()
 }
 
 fn check_entry(index: usize, entry: &Entry, week: &impl Deref<Target = Week>) -> Option<Finding> {
@@ -46,7 +55,7 @@ fn check_entry(index: usize, entry: &Entry, week: &impl Deref<Target = Week>) ->
             format!("set durationMinutes or {end_name}"),
         ),
         Some(length) if entry.duration.is_zero() && length <= TimeDelta::zero() => {
-            across_midnight(entry, end_path(), week).unwrap_or_else(|| {
+            across_midnight(index, entry, week).unwrap_or_else(|| {
                 let message = format!("{end_name} is not after the start, so {NEVER}");
                 Finding::new(
                     &rule::EMPTY_SPAN,
@@ -62,15 +71,27 @@ fn check_entry(index: usize, entry: &Entry, week: &impl Deref<Target = Week>) ->
             format!(
                 "durationMinutes: {minutes} ends later than {end_name}, and the later end wins"
             ),
-            format!("remove either {end_name} or durationMinutes"),
-        ),
+            "",
+        )
+        .with_fix(
+            Fix::changing(
+                "the span may end earlier when the clocks change",
+                [Edit::remove(end_path())],
+            )
+            .safe_if(end_field == Field::EndDate || length + CLOCK_CHANGE <= entry.duration),
+        )
+        .adding(if length > TimeDelta::zero() {
+            ", or remove durationMinutes to end there"
+        } else {
+            ""
+        }),
         _ => return None,
     };
     Some(finding.about(written))
 }
 
 /// An end that was meant to be at midnight, or on the next day.
-fn across_midnight(entry: &Entry, field: FieldPath, week: &Week) -> Option<Finding> {
+fn across_midnight(index: usize, entry: &Entry, week: &Week) -> Option<Finding> {
     let Timing::Weekly(weekly @ Weekly { times: Ok((start, Some(end))), .. }) = entry.timing else {
         return None;
     };
@@ -84,5 +105,7 @@ fn across_midnight(entry: &Entry, field: FieldPath, week: &Week) -> Option<Findi
         return None;
     };
     let meant = week.replacement(WeeklySpan::new(weekly.days, from, to, entry.value), weekly.zone);
-    (!meant.entries.is_empty()).then(|| meant.advised_by(&rule::EMPTY_SPAN, field, message))
+    let field = entry_field(entry_path(index), Field::EndTime);
+    let finding = Finding::new(&rule::EMPTY_SPAN, field, message, "");
+    (!meant.entries.is_empty()).then(|| meant.fixing(finding, index, false))
 }

@@ -4,20 +4,25 @@
 //! value that serde can read, so that the other rules still see the rest of the object.
 
 mod errors;
+mod fixes;
 mod schema;
 mod validation;
 mod wording;
 
+use chrono::WeekdaySet;
 use scaling_types::{Kind, Quantity, text::quote};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-pub(crate) use self::{errors::SchemaErrors, validation::validate};
+pub(crate) use self::{
+    errors::SchemaErrors,
+    validation::{contains_time, is_date_time, validate},
+};
 use self::{
     schema::{Field, Shape},
-    wording::{description, expectation, fix, type_name},
+    wording::{advice, description, expectation, type_name},
 };
-use crate::{FieldPath, Finding, Segment, rule, suggest::nearest};
+use crate::{Edit, FieldPath, Finding, Fix, Segment, rule};
 
 /// Whole numbers up to here are exact in an `f64`.
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
@@ -29,8 +34,8 @@ const UNNOTICED_FRACTION: f64 = 1e-8;
 const MAX_ERRORS: usize = 10_000;
 
 /// Reports each error, and removes it or puts a neutral value in its place.
-pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> SchemaErrors {
-    let mut walker = Walker::default();
+pub(crate) fn repair(kind: Kind, manifest: &mut Value, keeps_fixes: bool) -> SchemaErrors {
+    let mut walker = Walker { keeps_fixes, ..Walker::default() };
     walker.visit_or_replace(
         if kind.is_schedule() { schema::SCHEDULE } else { schema::HPA },
         manifest,
@@ -42,15 +47,28 @@ pub(crate) fn repair(kind: Kind, manifest: &mut Value) -> SchemaErrors {
 struct Walker {
     path: Vec<Segment>,
     errors: SchemaErrors,
+    keeps_fixes: bool,
+    /// The days in the list that is being visited, with those that fixes add.
+    days: WeekdaySet,
 }
 
 impl Walker {
-    fn report(&mut self, rule: &'static rule::Rule, message: String, help: String) {
+    fn field(&self) -> FieldPath {
+        self.path.iter().cloned().collect()
+    }
+
+    fn report(
+        &mut self,
+        rule: &'static rule::Rule,
+        message: String,
+        help: String,
+        fix: Option<Fix>,
+    ) {
         if self.errors.findings.len() >= MAX_ERRORS {
             return;
         }
-        let field = self.path.iter().cloned().collect();
-        self.errors.findings.push(Finding::new(rule, field, &message, help).about(message));
+        let finding = Finding::new(rule, self.field(), &message, help).about(message).with_fix(fix);
+        self.errors.findings.push(if self.keeps_fixes { finding } else { finding.without_fix() });
     }
 
     /// Marks the last error as one that Go cannot decode, unless an earlier one is.
@@ -101,12 +119,15 @@ impl Walker {
                     "{number} passes the API server as a whole number, and then the adapter \
                      cannot list schedules, so none in the cluster has a value"
                 );
-                self.report(&rule::FRACTIONAL_NUMBER, message, format!("use {whole}"));
+                let edit = Edit::set(self.field(), whole);
+                let fix = Fix::changing("the adapter can list schedules again", [edit]);
+                self.report(&rule::FRACTIONAL_NUMBER, message, String::new(), Some(fix));
                 self.note_mistyped();
                 *value = json!(whole);
             }
             (Shape::Quantity, quantity) if Quantity::deserialize(&*quantity).is_ok() => {}
             (Shape::List(item), Value::Array(items)) => {
+                self.days = fixes::listed_days(items);
                 let mut seen = 0;
                 while let Some(value) =
                     items.get_mut(seen).filter(|_| self.errors.findings.len() < MAX_ERRORS)
@@ -127,7 +148,9 @@ impl Walker {
             _ => {
                 let message =
                     format!("must be {}, not {}", expectation(shape), description(shape, value));
-                self.report(&rule::SCHEMA_VIOLATION, message, fix(shape, value));
+                let field = self.field();
+                let fix = fixes::value(&field, shape, value, &mut self.days);
+                self.report(&rule::SCHEMA_VIOLATION, message, advice(&field, shape), fix);
                 let decodes = matches!(
                     (shape, value),
                     (_, Value::Null) | (Shape::OneOf(_), Value::String(_))
@@ -142,6 +165,8 @@ impl Walker {
     }
 
     fn visit_struct(&mut self, fields: &'static [Field], map: &mut Map<String, Value>) {
+        let has_unknown = map.keys().any(|name| fields.iter().all(|field| field.name != name));
+        let absent = if has_unknown { fixes::absent_fields(fields, map) } else { Vec::new() };
         map.retain(|name, value| match fields.iter().find(|field| field.name == name) {
             // The API server drops a null as if the field were absent.
             Some(_) if value.is_null() => false,
@@ -153,7 +178,7 @@ impl Walker {
             }),
             None => {
                 self.within(Segment::Field(name.clone().into()), |walker| {
-                    walker.report_unknown(name, fields)
+                    walker.report_unknown(name, fields, &absent)
                 });
                 false
             }
@@ -166,6 +191,7 @@ impl Walker {
                         &rule::SCHEMA_VIOLATION,
                         format!("{} is required", field.name),
                         help,
+                        None,
                     );
                 });
                 map.insert(field.name.to_owned(), neutral(field.shape));
@@ -173,18 +199,17 @@ impl Walker {
         }
     }
 
-    fn report_unknown(&mut self, name: &str, fields: &[Field]) {
-        let names = fields.iter().map(|field| field.name);
-        let help = match nearest(name, names.clone()) {
-            Some(meant) => format!("use {meant}"),
-            None => format!(
-                "remove or move it; the fields here are {}",
-                names.collect::<Vec<_>>().join(", ")
-            ),
-        };
+    fn report_unknown(&mut self, name: &str, fields: &[Field], absent: &[&'static str]) {
+        let names: Vec<_> = fields.iter().map(|field| field.name).collect();
+        let help = format!("remove or move it; the fields here are {}", names.join(", "));
         let message =
             format!("there is no field {} here, so it is refused or dropped", quote(name));
-        self.report(&rule::UNKNOWN_FIELD, message, help);
+        self.report(
+            &rule::UNKNOWN_FIELD,
+            message,
+            help,
+            fixes::unknown(&self.field(), name, absent),
+        );
     }
 
     fn visit_text_map(&mut self, map: &mut Map<String, Value>) {
@@ -197,7 +222,9 @@ impl Walker {
                     type_name(value)
                 );
                 self.within(Segment::Key(key.clone()), |walker| {
-                    walker.report(rule, message, "put the value in quotes".into())
+                    let is_scalar = value.is_number() || value.is_boolean();
+                    let fix = is_scalar.then(|| Fix::safe([Edit::quote(walker.field())]));
+                    walker.report(rule, message, "put the value in quotes".into(), fix)
                 });
             }
             *value = json!(if value.is_null() { String::new() } else { value.to_string() });

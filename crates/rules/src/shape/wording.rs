@@ -4,7 +4,7 @@ use scaling_types::text::quote;
 use serde_json::Value;
 
 use super::schema::Shape;
-use crate::suggest::nearest;
+use crate::{FieldPath, Segment};
 
 pub(super) fn expectation(shape: Shape) -> String {
     match shape {
@@ -41,16 +41,11 @@ pub(super) fn type_name(value: &Value) -> &'static str {
     }
 }
 
-pub(super) fn fix(shape: Shape, value: &Value) -> String {
-    match (shape, value) {
-        (Shape::OneOf(names), Value::String(text))
-            if let Some(meant) = nearest(text, names.iter().copied()) =>
-        {
-            format!("use {meant}")
-        }
-        (Shape::Text, Value::Number(_) | Value::Bool(_)) => "put the value in quotes".to_owned(),
-        (Shape::Int32 | Shape::Int64, Value::String(text)) if text.parse::<i64>().is_ok() => {
-            "remove the quotes".to_owned()
+/// The advice where we do not know what was meant.
+pub(super) fn advice(field: &FieldPath, shape: Shape) -> String {
+    match (field.segments().last(), shape) {
+        (Some(Segment::Field(name)), Shape::Text) if name.ends_with("Time") => {
+            "write it exactly like \"09:00\"".to_owned()
         }
         _ => format!("write {}", expectation(shape)),
     }

@@ -46,7 +46,7 @@ fn refused_date(entry: &Node<'_>) -> Option<Finding> {
 }
 
 /// The pattern is not anchored.
-fn contains_time(text: &str) -> bool {
+pub(crate) fn contains_time(text: &str) -> bool {
     text.as_bytes().windows(5).any(is_time)
 }
 
@@ -54,7 +54,7 @@ fn is_time(text: &[u8]) -> bool {
     fits(text, "99:59") && text < b"24".as_slice()
 }
 
-fn is_date_time(text: &str) -> bool {
+pub(crate) fn is_date_time(text: &str) -> bool {
     let mut parts = text.split(['T', 't']);
     let (Some(day), Some(rest)) = (parts.next(), parts.next()) else { return false };
     let Some((clock, rest)) = rest.as_bytes().split_at_checked(8) else { return false };

@@ -13,6 +13,7 @@ use scaling_types::{Kind, text::quote};
 use serde_json::Value;
 
 pub(super) use self::clocks::first_refused_clock;
+pub(crate) use self::clocks::{contains_time, is_date_time};
 use self::node::Node;
 use super::MAX_ERRORS;
 use crate::{Finding, Rule, rule};
