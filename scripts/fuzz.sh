@@ -25,6 +25,8 @@ seed scalars '+1d1.5h' '1.5Gi' 'a in (b,c),!d' '2027-11-26 08:00' '--scaling-sch
 seed schedule '23:59|2027-03-28T02:30:00.5+01:00|America/Santiago|10|90|61'
 seed manifest
 cp examples/*.yaml examples/rejected/*.yaml fuzz/corpus/manifest/
+seed fix
+cp crates/analysis/tests/fixing/cases/*.yaml examples/rejected/*.yaml fuzz/corpus/fix/
 
 seconds=${1:-60}
 targets=${*:2}

@@ -8,6 +8,7 @@ mod connect;
 mod create;
 mod describe;
 mod diff;
+mod fix;
 mod install;
 mod ready;
 mod replay;

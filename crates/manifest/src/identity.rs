@@ -1,6 +1,6 @@
 //! Whether an object is one of ours, also despite a slip for which kubectl refuses it.
 
-use scaling_rules::{FieldPath, Finding, misspelt, rule};
+use scaling_rules::{Edit, FieldPath, Finding, Fix, misspelt, rule};
 use scaling_types::{Kind, api_group, text::quote};
 use serde_json::Value;
 
@@ -39,16 +39,22 @@ fn is_misspelt_group(kind: Kind, api_version: &str) -> bool {
 
 /// What is wrong with the `kind` or the group of an object that [`our_kind`] took for `kind`.
 pub(crate) fn slip(kind: Kind, api_version: &str, name: &str) -> Option<Finding> {
-    let (field, message, help) = if name != kind.name() {
-        ("kind", format!("there is no kind {}", quote(name)), format!("use {kind}"))
+    let (field, message, meant) = if name != kind.name() {
+        ("kind", format!("there is no kind {}", quote(name)), kind.to_string())
     } else if !is_in_group(kind, api_version) {
-        let help = format!("use {}/{}", kind.group(), kind.version());
-        ("apiVersion", format!("there is no {kind} in {}", quote(api_version)), help)
+        let meant = format!("{}/{}", kind.group(), kind.version());
+        ("apiVersion", format!("there is no {kind} in {}", quote(api_version)), meant)
     } else {
         return None;
     };
     let message = format!("{message}, so kubectl refuses the object");
-    Some(Finding::new(&rule::SCHEMA_VIOLATION, FieldPath::of(field), message, help))
+    let edits = [Edit::set(FieldPath::of(field), meant)];
+    // A kind that only the spec gives away may have been meant to be cluster-wide.
+    let fix = match our_kind(api_version, name) {
+        Some(_) => Fix::safe(edits),
+        None => Fix::changing("the object is stored as this kind", edits),
+    };
+    Some(Finding::new(&rule::SCHEMA_VIOLATION, FieldPath::of(field), message, "").with_fix(fix))
 }
 
 pub(crate) fn unchecked_version(kind: Kind, api_version: &str) -> Finding {

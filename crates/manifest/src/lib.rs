@@ -2,6 +2,7 @@
 
 mod autoscaling_v1;
 mod document;
+mod edit;
 mod excerpt;
 mod glance;
 mod identity;
@@ -22,6 +23,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use scaling_rules::{FieldPath, Finding, Object, Segment};
 
+pub use edit::{Editor, Patch, Replacement};
 pub use excerpt::Excerpt;
 pub use incomplete::{Incomplete, Reason};
 pub use locate::{Locator, Place, Span};
@@ -115,6 +117,11 @@ impl Address {
     /// A byte of the file that is within the object's document.
     pub fn offset(&self) -> usize {
         self.document.start
+    }
+
+    /// The bytes of the object's document.
+    pub fn document(&self) -> Range<usize> {
+        self.document.clone()
     }
 
     /// The field of the written object that a field of the checked one comes from.

@@ -67,6 +67,11 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The place of a byte.
+    pub fn byte(&mut self, offset: usize) -> Place {
+        self.place(offset, None)
+    }
+
     /// The place of a field or, if it is absent, of the nearest field around it.
     pub fn field(&mut self, address: &Address, field: &FieldPath) -> Place {
         let (start, node, path) = self.outline(address, &address.as_written(field));

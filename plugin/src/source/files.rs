@@ -6,6 +6,7 @@ mod parallel;
 mod render;
 mod text;
 mod work_tree;
+mod write;
 
 use std::{
     collections::HashSet,
@@ -20,6 +21,7 @@ pub use self::{
     folders::{Folders, Root},
     text::{is_stdin, read},
     work_tree::WorkTree,
+    write::{has_utf8_mark, replace},
 };
 use crate::{error::Result, output};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use scaling_manifest::{Address, Excerpt, Place, Span};
-use scaling_rules::{FieldPath, Finding, Severity};
+use scaling_rules::{FieldPath, Finding, Safety, Severity};
 use scaling_types::{Kind, text::printable};
 use serde::Serialize;
 
@@ -33,8 +33,10 @@ pub struct Entry {
     pub field: String,
     /// What is wrong, and what would happen.
     pub message: String,
-    /// The fix.
+    /// The advice.
     pub help: String,
+    /// How safe its fix is, if it has one that a program can apply.
+    pub fix: Option<Safety>,
     /// The file, unless the object is from a cluster.
     pub file: Option<String>,
     /// From 1. Absent where only the file is known.
@@ -70,6 +72,7 @@ impl Entry {
         Self {
             rule: finding.rule.id,
             severity: finding.severity,
+            fix: finding.fix().map(|fix| fix.safety()),
             kind: object.map(|id| id.kind),
             namespace: object.and_then(|id| id.namespace.as_ref().map(cut)),
             name: object.map(|id| cut(&id.name)),

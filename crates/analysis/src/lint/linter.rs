@@ -1,7 +1,7 @@
 //! Checks each object as it is read, so that little of it need be kept.
 
 use scaling_adapter::schedule::{Entry as ScheduleEntry, Schedule, Timing};
-use scaling_rules::{Object, across, check_promql};
+use scaling_rules::{Finding, Object, across, check_promql};
 use scaling_types::Instant;
 
 use super::{Entry, across::targets::Target, checked::Checked};
@@ -49,6 +49,14 @@ impl<'a> Linter<'a> {
         Self { checks_schedules: false, ..self }
     }
 
+    /// The findings that depend on no other object, with their fixes.
+    pub(super) fn findings(&self, object: &Object) -> Vec<Finding> {
+        let context = self.setup.context().at(self.now).with_fixes();
+        let mut findings = object.check_in(&context);
+        findings.extend(check_promql(object, &context));
+        findings
+    }
+
     fn future_peak(&self, object: &Object) -> Option<i64> {
         let (schedule, _) = Schedule::parse(object.schedule()?, &self.setup.settings);
         let is_ahead = |entry: &&ScheduleEntry| match entry.timing {
@@ -68,7 +76,7 @@ impl Summarize for Linter<'_> {
 
     fn schedule(&self, object: Object, position: Option<Position<'_, '_>>) -> ScheduleSummary {
         let checked = self.checks_schedules.then(|| {
-            let findings = object.check_in(&self.setup.context().at(self.now));
+            let findings = self.findings(&object);
             Checked::new(&object, findings, self.setup, position)
         });
         ScheduleSummary { peak: self.future_peak(&object).unwrap_or(0), checked }
@@ -76,8 +84,7 @@ impl Summarize for Linter<'_> {
 
     fn hpa(&self, hpa: Hpa, position: Option<Position<'_, '_>>) -> HpaSummary {
         let (object, context) = (&hpa.object, self.setup.context().at(self.now));
-        let mut findings = object.check_in(&context);
-        findings.extend(check_promql(object, &context));
+        let findings = self.findings(object);
         let is_whole = object.read_error().is_none();
         let across = is_whole.then(|| across::HpaSummary::new(object, &context)).flatten();
         let uses_adapter = across.as_ref().is_some_and(|it| it.metric_types().next().is_some());

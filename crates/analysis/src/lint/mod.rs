@@ -5,6 +5,7 @@ mod baseline;
 mod checked;
 mod entry;
 mod environments;
+mod fix;
 mod linter;
 mod origins;
 mod unrendered;
@@ -16,6 +17,7 @@ use serde::Serialize;
 pub use self::{
     baseline::Baseline,
     entry::Entry,
+    fix::{FixedFile, PlacedEdit},
     linter::{HpaSummary, Linter, ScheduleSummary},
     unrendered::Unrendered,
 };

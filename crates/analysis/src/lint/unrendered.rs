@@ -79,7 +79,9 @@ pub(super) fn findings<'a>(
         let (_, locator) = open.get_or_insert_with(|| (file.name.order, Locator::new(&file.text)));
         let position = Position { file, address: &manifest.address, locator };
         let findings = setup.config.judge_with(&setup.config.exemptions(object), findings);
-        entries.extend(Entry::all(findings, &object.id(), Some(position)));
+        let found = Entry::all(findings, &object.id(), Some(position));
+        // No fix can be checked against an object that is not whole.
+        entries.extend(found.into_iter().map(|entry| Entry { fix: None, ..entry }));
     }
     entries
 }

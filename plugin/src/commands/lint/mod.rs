@@ -1,6 +1,7 @@
 //! `lint`: the webhook's rules and those that need more than one object, on files or on a cluster.
 
 mod baseline;
+mod fix;
 mod github;
 mod groups;
 mod manifests;
@@ -16,7 +17,7 @@ use scaling_analysis::{
     snapshot::{Selection, Wanted},
 };
 
-use self::{baseline::BaselineArgs, groups::GroupBy};
+use self::{baseline::BaselineArgs, fix::FixArgs, groups::GroupBy};
 use crate::{
     args::{Kubectl, SettingsArgs, SourceArgs},
     error::{Error, Exit, Result},
@@ -26,6 +27,7 @@ use crate::{
 
 const EXAMPLES: &str = "Examples:
   kubectl scaling lint -R -f .              Check a whole repository
+  kubectl scaling lint -R -f . --fix        Apply the safe fixes
   kubectl scaling lint -k overlays/live     Check a build, and point at the base or patch to edit
   helm template chart | kubectl scaling lint -f - --strict
   kubectl scaling lint -A                   Audit the cluster before installing the webhook";
@@ -52,6 +54,8 @@ pub struct Args {
     #[arg(long, value_name = "namespace|LABEL")]
     group_by: Option<GroupBy>,
     #[command(flatten)]
+    fix: FixArgs,
+    #[command(flatten)]
     baseline: BaselineArgs,
     #[command(flatten)]
     settings: SettingsArgs,
@@ -69,19 +73,43 @@ enum Format {
 }
 
 pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
-    args.source.candidates = args.more_paths;
+    args.source.candidates = std::mem::take(&mut args.more_paths);
     let source = args.source.open(kubectl)?;
+    args.fix.require_files(&source)?;
     let setup = args.settings.setup(&source)?;
-    let (linter, subject) = (Linter::new(&setup, now()), kubectl.subject(&[]));
+    let linter = Linter::new(&setup, now());
+    let mut report = check(&args, &source, kubectl, &linter)?;
+    if args.fix.diff {
+        return args.fix.print_patch(&report, &linter, args.strict);
+    }
+    if args.fix.write(&report, &linter)? {
+        report = check(&args, &source, kubectl, &linter)?;
+    }
+    args.fix.add_notes(&mut report);
+
+    output::notes(report.notes.iter());
+    let group_by = args.group_by.as_ref();
+    Exit::failed_if(!report.passes(args.strict)).after(match args.output {
+        Format::Text => text::print(&report, group_by, !args.fix.fix),
+        Format::Json => output::json(&report),
+        Format::Yaml => output::yaml(&report),
+        Format::Sarif => output::json(&sarif::log(&report, &linter)),
+        Format::Github => output::print(|out| github::write(out, &report)),
+        Format::Markdown => output::print(|out| markdown::write(out, &report, group_by)),
+    })
+}
+
+fn check(args: &Args, source: &Source, kubectl: &Kubectl, linter: &Linter<'_>) -> Result<Report> {
+    let subject = kubectl.subject(&[]);
     let (selection, group_by) = (Selection::new(subject, subject), args.group_by.as_ref());
     let label = group_by.and_then(GroupBy::label);
-    let (mut report, labels) = match &source {
+    let (mut report, labels) = match source {
         Source::Files { files, namespace } => {
-            manifests::report(files, namespace.as_deref(), selection, &linter, label)?
+            manifests::report(files, namespace.as_deref(), selection, linter, label)?
         }
         Source::Cluster(lists) => {
             let labels = label.map(|key| groups::labels_in(&lists.cluster, key)).transpose()?;
-            (audit(&source, selection, kubectl, &linter)?, labels.unwrap_or_default())
+            (audit(source, selection, kubectl, linter)?, labels.unwrap_or_default())
         }
     };
     if args.require_objects && report.objects == 0 && report.errors == 0 {
@@ -92,16 +120,7 @@ pub fn run(mut args: Args, kubectl: &Kubectl) -> Result<Exit> {
     if let Some(group_by) = group_by {
         group_by.apply(&mut report, &labels);
     }
-
-    output::notes(report.notes.iter());
-    Exit::failed_if(!report.passes(args.strict)).after(match args.output {
-        Format::Text => text::print(&report, group_by),
-        Format::Json => output::json(&report),
-        Format::Yaml => output::yaml(&report),
-        Format::Sarif => output::json(&sarif::log(&report)),
-        Format::Github => output::print(|out| github::write(out, &report)),
-        Format::Markdown => output::print(|out| markdown::write(out, &report, group_by)),
-    })
+    Ok(report)
 }
 
 fn audit(

@@ -2,13 +2,15 @@
 
 use std::{collections::BTreeSet, path::MAIN_SEPARATOR};
 
-use scaling_analysis::lint::{Entry, Report};
+use scaling_analysis::lint::{Entry, Linter, PlacedEdit, Report};
 use scaling_rules::Rule;
 use serde_json::{Value, json};
 
 use crate::cluster::escape;
 
-pub(super) fn log(report: &Report) -> Value {
+pub(super) fn log(report: &Report, linter: &Linter<'_>) -> Value {
+    let fixes = report.placed_fixes(linter);
+    let results = report.findings.iter().enumerate().map(|(at, it)| result(it, fixes.get(&at)));
     let broken: BTreeSet<&str> = report.findings.iter().map(|entry| entry.rule).collect();
     let rules: Vec<Value> = broken.into_iter().filter_map(Rule::named).map(descriptor).collect();
     json!({
@@ -17,7 +19,7 @@ pub(super) fn log(report: &Report) -> Value {
         "runs": [{
             "tool": {"driver": {"name": "kubectl-scaling", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "columnKind": "unicodeCodePoints",
-            "results": report.findings.iter().map(result).collect::<Value>(),
+            "results": results.collect::<Value>(),
         }],
     })
 }
@@ -31,7 +33,7 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(entry: &Entry) -> Value {
+fn result(entry: &Entry, edits: Option<&Vec<PlacedEdit>>) -> Value {
     let mut location = json!({"physicalLocation": {"artifactLocation": {"uri": uri(entry)}}});
     if let (Some(line), Some(column)) = (entry.line, entry.column) {
         location["physicalLocation"]["region"] = json!({"startLine": line, "startColumn": column});
@@ -39,9 +41,29 @@ fn result(entry: &Entry) -> Value {
     if let Some(subject) = entry.subject() {
         location["logicalLocations"] = json!([{"fullyQualifiedName": subject}]);
     }
-    // A viewer makes a link of [text](target), and the user's own text could be one.
-    let text = entry.prose().replace("](", "\\](");
-    json!({"ruleId": entry.rule, "level": entry.severity, "message": {"text": text}, "locations": [location]})
+    let message = json!({"text": without_links(&entry.prose())});
+    let mut result = json!({"ruleId": entry.rule, "level": entry.severity, "message": message, "locations": [location]});
+    if let Some(edits) = edits {
+        let replacements: Value = edits.iter().map(replacement).collect();
+        result["fixes"] = json!([{
+            "description": {"text": without_links(&entry.help)},
+            "artifactChanges": [{"artifactLocation": {"uri": uri(entry)}, "replacements": replacements}],
+            "properties": {"safety": entry.fix},
+        }]);
+    }
+    result
+}
+
+fn replacement(PlacedEdit { start, end, text, .. }: &PlacedEdit) -> Value {
+    json!({
+        "deletedRegion": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+        "insertedContent": {"text": text},
+    })
+}
+
+/// A viewer makes a link of `[text](target)`, and the user's own text could be one.
+fn without_links(text: &str) -> String {
+    text.replace("](", "\\](")
 }
 
 /// Code scanning refuses a log in which a result has no file, so a cluster's object stands in for one.

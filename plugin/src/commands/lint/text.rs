@@ -6,14 +6,14 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use scaling_analysis::lint::{Entry, Report};
 use scaling_manifest::Excerpt;
-use scaling_rules::Severity;
+use scaling_rules::{Safety, Severity};
 use scaling_types::text::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::groups::{self, GroupBy};
 use crate::{error::Result, output};
 
-pub(super) fn print(report: &Report, group_by: Option<&GroupBy>) -> Result<()> {
+pub(super) fn print(report: &Report, group_by: Option<&GroupBy>, offers_fixes: bool) -> Result<()> {
     let choice = AutoStream::choice(&io::stdout());
     // On Windows, making the stream is what turns escape codes on.
     let _ = AutoStream::new(io::stdout(), choice);
@@ -24,6 +24,12 @@ pub(super) fn print(report: &Report, group_by: Option<&GroupBy>) -> Result<()> {
             }
             for entry in entries {
                 write(out, entry, choice != ColorChoice::Never)?;
+            }
+        }
+        let ways = [(Safety::Safe, "--fix"), (Safety::Unsafe, "--fix --unsafe-fixes")];
+        for (count, flags) in ways.map(|(safety, flags)| (report.fixable(safety), flags)) {
+            if count > 0 && offers_fixes {
+                writeln!(out, "{count} fixable with {flags}")?;
             }
         }
         writeln!(out, "{}", report.summary())

@@ -1,0 +1,90 @@
+//! What fixing promises for any text. The fuzz target holds it to the same.
+
+use std::collections::BTreeMap;
+
+use scaling_adapter::schedule::Schedule;
+use scaling_analysis::{
+    Setup,
+    lint::{self, Linter, Report},
+    snapshot::{File, Selection, Snapshot},
+};
+use scaling_manifest::Contents;
+use scaling_rules::{Rule, Safety};
+use scaling_types::{Instant, Settings};
+
+/// They are about several objects, so mending one can show them for the first time.
+const ACROSS_OBJECTS: [&str; 6] = [
+    "colliding-external-metric",
+    "colliding-object-metric",
+    "missing-schedule",
+    "peak-exceeds-max-replicas",
+    "redefined-object",
+    "shared-scale-target",
+];
+/// Friday 29 October 2027. DST ends in Europe two days later, and in America nine.
+const START: i64 = 1_824_768_000;
+const SECONDS: i64 = 12 * 24 * 3600;
+
+/// The report on a text, the text with its fixes, and the rules that they were for.
+pub fn fix(text: &str, limit: Safety) -> (Report, String, Vec<&'static Rule>) {
+    let setup = Setup::default();
+    let linter = Linter::new(&setup, Instant::UNIX_EPOCH);
+    let snapshot = Snapshot::of_file(File::new(0, "file", text), Selection::all(), None, &linter);
+    let report = lint::report(snapshot, &linter);
+    let (after, rules) = match report.fixed_files(&linter, limit).pop() {
+        Some(file) => (file.after, file.findings.iter().map(|it| it.rule).collect()),
+        None => (text.to_owned(), Vec::new()),
+    };
+    (report, after, rules)
+}
+
+/// Returns the fixed text.
+pub fn hold(text: &str, limit: Safety) -> String {
+    let (before, fixed, rules) = fix(text, limit);
+    let (after, again, _) = fix(&fixed, limit);
+    assert_eq!(again, fixed, "a second run changes it");
+    let (before, after) = (counts(&before), counts(&after));
+    for (rule, count) in &after {
+        assert!(Some(count) <= before.get(rule), "there is a new {rule} in\n{fixed}");
+    }
+    let total = |counts: &BTreeMap<_, usize>| counts.values().sum::<usize>();
+    assert_eq!(rules.is_empty(), total(&after) == total(&before), "no finding is gone in\n{fixed}");
+    assert_eq!(comments(text), comments(&fixed));
+    if limit == Safety::Safe {
+        serves_the_same(text, &fixed);
+    }
+    fixed
+}
+
+fn counts(report: &Report) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
+    for entry in report.findings.iter().filter(|it| !ACROSS_OBJECTS.contains(&it.rule)) {
+        *counts.entry(entry.rule).or_default() += 1;
+    }
+    counts
+}
+
+/// The comments that tests mark with two signs, which no value of theirs has.
+fn comments(text: &str) -> Vec<&str> {
+    text.lines().filter_map(|line| Some(line.split_once(" ## ")?.1)).collect()
+}
+
+/// Each schedule that the API server would have stored serves what it did.
+fn serves_the_same(before: &str, after: &str) {
+    let (before, after) = (Contents::parse(before), Contents::parse(after));
+    if !before.faults.is_empty() {
+        return;
+    }
+    assert!(after.faults.is_empty() && before.manifests.len() == after.manifests.len());
+    let at = |seconds| Instant::from_timestamp(seconds, 0).unwrap();
+    let served = |spec| {
+        let (schedule, _) = Schedule::parse(spec, &Settings::default());
+        let changes = schedule.changes(at(START), at(START + SECONDS));
+        changes.map(|change| (change.at, change.value.ok())).collect::<Vec<_>>()
+    };
+    for (old, new) in before.manifests.iter().zip(&after.manifests) {
+        if old.object.refusal().is_none() && old.object.spec != new.object.spec {
+            assert_eq!(old.object.schedule().map(served), new.object.schedule().map(served));
+        }
+    }
+}
