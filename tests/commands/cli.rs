@@ -91,6 +91,6 @@ fn the_readme_shows_what_status_prints() {
     let (flags, rest) = sample.split_once('\n').unwrap();
     assert_eq!(
         plugin(&format!("status {flags}")).success().stdout,
-        rest.split("```").next().unwrap()
+        format!("{}\n", rest.split("\n\n").next().unwrap())
     );
 }

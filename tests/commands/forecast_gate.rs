@@ -56,6 +56,18 @@ fn the_value_that_is_advised_brings_the_replicas_that_were_wanted() {
     }
 }
 
+#[test]
+fn at_the_edge_of_tolerance_the_advised_value_passes() {
+    for value in [110, 550, 1100] {
+        let shop = with(hpa("shop", "sale", "10", 900), "spec/minReplicas", json!(value / 11));
+        let short = check("--nudge", &[sale(value), shop.clone()], 1);
+        let advice =
+            format!("nor the nudge acts; raise the entry's value from {value} to {}", value + 1);
+        assert_has(short["fixes"][0].as_str().unwrap(), &[&advice]);
+        check("", &[sale(value + 1), shop], 0);
+    }
+}
+
 /// 95% of the replicas that `value` wants at 10 a pod.
 fn value_share(value: i64) -> i64 {
     value * 95 / 1000

@@ -82,6 +82,25 @@ fn the_comment_has_the_command_without_credentials() {
 }
 
 #[test]
+fn the_command_in_the_comment_finds_the_hpa_in_the_same_build() {
+    let folder = scaling_tests::Scratch::default();
+    folder.write("live/kustomization.yaml", "resources: [hpa.json]\n");
+    folder
+        .write("live/hpa.json", crate::support::scheduled::hpa("cart", "day", "7", 90).to_string());
+    let run = |line: &str| {
+        let kustomize = scaling_tests::tools::path("kustomize");
+        plugin(line)
+            .current_dir(folder.path())
+            .env("PATH", kustomize.parent().unwrap())
+            .success()
+            .stdout
+    };
+    let first = run("create day --pods 5 --for cart -k live --start 08:00 --end 18:00");
+    let line = first.lines().next().unwrap().split_once("kubectl scaling ").unwrap().1;
+    assert_eq!(run(line), first);
+}
+
+#[test]
 fn lint_warns_in_the_month_before_the_entries_run_out() {
     let findings = |days| {
         let line = format!("day --value 5 --start 08:00 --end 18:00 --except {}", in_days(3));

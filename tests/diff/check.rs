@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{cart, diff, lunch, weekdays};
+use super::{cart, diff, lunch, repository::Repository, weekdays};
 use crate::support::{
     assert_has, plugin,
-    scheduled::{daily, deployment, once, schedule, with},
+    scheduled::{daily, deployment, hpa, once, schedule, with},
 };
 
 #[test]
@@ -100,4 +100,45 @@ fn what_was_not_understood_does_not_pass() {
     plugin("diff --check --nudge --base - -f examples").stdin(broken).success();
     plugin("diff --base examples").exits(2);
     plugin("diff --base - -f -").exits(2);
+}
+
+#[test]
+fn a_new_schedule_that_its_hpa_misnames_fails() {
+    let side =
+        |used| [schedule("spring-sale", &[daily("12:00", 60, 500)]), hpa("web", used, "50", 100)];
+    let misnamed = diff("--check", &[cart("50")], &[&side("sale")[..], &[cart("50")]].concat(), 1);
+    assert_has(&misnamed.stderr, &["none uses the new", "spring-sale"]);
+    diff("--check", &[cart("50")], &[&side("spring-sale")[..], &[cart("50")]].concat(), 0);
+    diff("--check", &[cart("50")], &[cart("50"), hpa("web", "elsewhere", "50", 100)], 0);
+}
+
+#[test]
+fn a_template_fails_only_when_it_changes() {
+    let repository = Repository::new();
+    let template = |max| {
+        format!(
+            "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata:\n  name: {{{{ .Release.Name }}}}\nspec:\n  maxReplicas: {max}\n"
+        )
+    };
+    repository.write("chart/templates/hpa.yaml", template(70));
+    repository.commit();
+    let diff = |flags| {
+        repository.run("kubectl-scaling").words("diff -R -f . --base-ref main").words(flags)
+    };
+    assert_has(&diff("--check").success().stdout, &["Not checked", "hpa.yaml"]);
+
+    repository.write("chart/templates/hpa.yaml", template(5));
+    diff("").success();
+    assert_has(&diff("--check").exits(1).stderr, &["hpa.yaml changes, and is not rendered"]);
+    repository.git("rm -rf chart");
+    assert_has(&diff("--check").exits(1).stderr, &["a patch or template goes"]);
+}
+
+#[test]
+fn dated_windows_that_fare_alike_share_a_row() {
+    let days = ["06", "13", "20"].map(|day| once(&format!("2037-03-{day}T10:00:00Z"), 60, 2000));
+    let side = |per_pod| [schedule("lunch", &days), cart(per_pod)];
+    let text = diff("", &side("50"), &side("500"), 0).stdout;
+    assert_has(&text, &["Fri 2037-03-06 11:00-12:00, and 2 more up to 2037-03-20"]);
+    assert_eq!(text.matches("falls by").count(), 1, "{text}");
 }

@@ -1,7 +1,7 @@
 //! Baselines, and a list for each team.
 
 use super::{Repository, SCHEDULE, bad_zone};
-use crate::support::{assert_has, mondays, schedule, unguarded};
+use crate::support::{assert_has, mondays, schedule, scheduled, unguarded};
 
 #[test]
 fn a_baseline_outlasts_moved_lines_and_hides_nothing_new() {
@@ -27,6 +27,21 @@ fn a_baseline_outlasts_moved_lines_and_hides_nothing_new() {
     repository.write("a.yaml", SCHEDULE);
     let mended = repository.scaling("lint -f . --baseline known.json").success();
     assert_has(&mended.stderr, &["1 finding of the baseline did not come up"]);
+}
+
+#[test]
+fn a_baseline_does_not_hide_a_max_replicas_that_falls_further() {
+    let repository = Repository::default();
+    let write = |max| {
+        let lunch = scheduled::schedule("lunch", &[scheduled::daily("12:00", 60, 600)]);
+        repository
+            .write("a.json", scheduled::list(&[lunch, scheduled::hpa("cart", "lunch", "10", max)]));
+    };
+    write(30);
+    repository.scaling("lint -f a.json --write-baseline known.json").success();
+    assert_eq!(repository.lint("-f a.json --baseline known.json").len(), 0);
+    write(20);
+    assert_eq!(repository.lint("-f a.json --baseline known.json").len(), 1);
 }
 
 #[test]

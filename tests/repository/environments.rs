@@ -1,7 +1,10 @@
 //! The objects of two builds never meet.
 
 use super::{HPA, Repository, SCHEDULE};
-use crate::support::assert_has;
+use crate::support::{
+    assert_has,
+    scheduled::{daily, hpa, offline, schedule},
+};
 
 #[test]
 fn lint_keeps_builds_and_kustomizations_apart() {
@@ -43,4 +46,18 @@ fn a_forecast_takes_several_builds_only_if_none_bears_on_another() {
         );
     }
     assert_has(&repository.scaling("status -k twin").success().stdout, &["lunch"]);
+}
+
+#[test]
+fn a_mistyped_reference_is_a_warning_and_a_sibling_name_is_not() {
+    for (known, used, code) in [
+        ("lunch", "lunhc", 1),
+        ("lunch", "luch", 1),
+        ("sale-a", "sale-b", 0),
+        ("sale1", "sale12", 0),
+    ] {
+        let objects = [schedule(known, &[daily("12:00", 60, 100)]), hpa("cart", used, "10", 90)];
+        let text = offline("lint --strict", &objects).exits(code).stdout;
+        assert_eq!(text.contains(&format!("use {known}")), code == 1, "{text}");
+    }
 }

@@ -22,16 +22,16 @@ pub struct SourceArgs {
     pub builds: Vec<PathBuf>,
     /// Pass this on to kustomize, such as --enable-helm; repeatable
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "builds")]
-    kustomize_arg: Vec<String>,
+    pub kustomize_arg: Vec<String>,
     /// Also read the folders within a folder
     #[arg(short = 'R', long)]
-    recursive: bool,
+    pub recursive: bool,
     /// Leave out the files that match this line of a .gitignore, such as testdata/; repeatable
     #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
     /// Also read what .gitignore leaves out
     #[arg(long)]
-    no_ignore: bool,
+    pub no_ignore: bool,
     /// The files that a shell pattern or a hook gives, which need not be manifests.
     #[arg(skip)]
     pub candidates: Vec<PathBuf>,

@@ -70,7 +70,7 @@ impl HpaDiff {
 impl Report {
     /// Each reason for which the change fails as a gate. It is an error if nothing was compared.
     pub fn check(&self, max: MaxDrop) -> Result<Vec<String>> {
-        if !self.has_objects && !self.lacks_documents {
+        if !self.has_objects && !self.lacks_documents && self.doubts.is_empty() {
             return Err(Error::new(
                 "these files hold no schedule and no HPA, so nothing was checked",
             ));

@@ -33,7 +33,7 @@ pub struct HpaDiff {
     pub problems: Difference<Problem>,
 }
 
-/// The changes of one entry that are alike but for their day.
+/// The changes of one schedule that are alike but for their day.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Row<'a> {
@@ -96,15 +96,21 @@ impl HpaDiff {
 
     /// The changes, with those that read alike on the clocks of `zone` in one row.
     pub fn rows(&self, zone: Zone) -> Vec<Row<'_>> {
-        fn likeness(window: Option<&Window>, zone: Zone) -> impl Eq + std::hash::Hash {
+        fn likeness(window: Option<&Window>, stays: bool, zone: Zone) -> impl Eq + std::hash::Hash {
             window.map(|it| {
-                let times = [it.span.start, it.span.end].map(|at| zone.wall_time(at).time());
-                (&it.schedule, it.entry, times, it.shortfall)
+                let [start, end] = [it.span.start, it.span.end].map(|at| zone.wall_time(at));
+                // A week with holidays is written as dated entries, which fold as one entry's do.
+                let entry = (it.repeats || !stays).then_some(it.entry);
+                let times = (start.time(), end.time(), end.date() - start.date());
+                (&it.schedule, entry, times, it.shortfall)
             })
         }
         let (mut rows, mut positions) = (Vec::<Row<'_>>::new(), HashMap::new());
         for it in &self.changes {
-            let windows = [&it.old, &it.new, &it.moved].map(|side| likeness(side.as_ref(), zone));
+            let stays = it.moved.is_none()
+                && it.old.iter().zip(&it.new).all(|(old, new)| old.span == new.span);
+            let windows =
+                [&it.old, &it.new, &it.moved].map(|side| likeness(side.as_ref(), stays, zone));
             let timing = (it.is_reached_differently(), it.ends_differently());
             let key = (it.before, it.after, windows, timing);
             let position = *positions.entry(key).or_insert(rows.len());

@@ -93,6 +93,6 @@ pub fn report(comparison: &Comparison, setup: &Setup, options: Options) -> Resul
         notes,
         doubts: comparison.doubts(),
         has_objects: comparison.has_objects,
-        lacks_documents: new.coverage.lacks_documents(),
+        lacks_documents: new.coverage.has_broken_documents(),
     })
 }

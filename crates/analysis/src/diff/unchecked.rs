@@ -1,12 +1,14 @@
 //! What a comparison cannot tell.
 
+use std::collections::{HashMap, HashSet};
+
 use scaling_types::Kind;
 
 use super::{
     Comparison,
     comparison::{acts_alike, definitions},
 };
-use crate::{Notes, ObjectId};
+use crate::{Notes, ObjectId, metrics::schedules_of};
 
 impl Comparison {
     /// A sentence for each edit whose effect on the pods cannot be told.
@@ -28,7 +30,43 @@ impl Comparison {
                 schedule.kind
             ))
         });
-        ambiguous.chain(edited).collect()
+        ambiguous.chain(edited).chain(self.misnamed()).chain(self.unrendered_edits()).collect()
+    }
+
+    /// A new reference to an unseen schedule, beside a new schedule that nothing refers to.
+    fn misnamed(&self) -> Vec<String> {
+        let before = definitions(&self.old);
+        let is_spare = |id: &&ObjectId| {
+            id.kind.is_schedule() && !before.contains_key(id) && !self.used.contains(id)
+        };
+        let spare = self.changed.iter().filter(is_spare);
+        let spare: HashMap<_, _> = spare.map(|id| ((id.kind, &id.namespace), id)).collect();
+        let old_uses = self.old.hpas.iter().flat_map(|(_, hpa)| schedules_of(&hpa.object));
+        let old_uses: HashSet<_> = old_uses.map(|(id, _)| id).collect();
+        let newly_named = self.unknown.iter().filter(|id| !old_uses.contains(id));
+        let doubt = |id: &ObjectId| {
+            let spare = spare.get(&(id.kind, &id.namespace))?;
+            Some(format!(
+                "an HPA now uses {} {id}, which was not read, and none uses the new {spare}; correct the name, or add its file",
+                id.kind
+            ))
+        };
+        newly_named.filter_map(doubt).collect()
+    }
+
+    /// The patches and templates that differ. What they do shows only once they are rendered.
+    fn unrendered_edits(&self) -> Vec<String> {
+        let [old, new] = [&self.old, &self.new].map(|side| side.coverage.unrendered_files());
+        let [old_texts, new_texts] =
+            [&old, &new].map(|files| files.values().collect::<HashSet<_>>());
+        let edited = new.iter().filter(|(_, text)| !old_texts.contains(text)).map(|(file, _)| {
+            format!("{file} changes, and is not rendered; use -k, or give rendered manifests")
+        });
+        let mut doubts: Vec<_> = edited.collect();
+        if doubts.is_empty() && !old_texts.is_subset(&new_texts) {
+            doubts.push("a patch or template goes; use -k, or give rendered manifests".to_owned());
+        }
+        doubts
     }
 
     /// The objects that bear on the change, and whose definitions on the new side disagree.

@@ -88,8 +88,23 @@ fn tolerance(
     let (reached, wanted, value) = (it.reached.replicas, it.wanted, it.window.value);
     let tolerance = options.model.tolerance;
     // The adapter's own test, which a ratio of exactly 1.1 fails in floating point.
-    let nudge_would_help = matches!(metrics.get(it.feed).map(|it| &it.target), Some(Ok(Target::Average(per_pod)))
-        if (1.0 - value as f64 / (per_pod.units() * f64::from(reached))).abs() <= tolerance);
+    let gap = match metrics.get(it.feed).map(|it| &it.target) {
+        Some(Ok(Target::Average(per_pod))) => {
+            (1.0 - value as f64 / (per_pod.units() * f64::from(reached))).abs()
+        }
+        _ => f64::INFINITY,
+    };
+    let nudge_would_help = gap <= tolerance;
+    let scale_up = spec.behavior.as_ref().and_then(|it| it.scale_up.as_ref());
+    if !nudge_would_help
+        && gap - tolerance < 1e-12
+        && scale_up.is_none_or(|it| it.tolerance.is_none())
+    {
+        return format!(
+            "{reached} of {wanted} is at the very edge of tolerance, where neither the controller nor the nudge acts; raise the entry's value from {value} to {}",
+            value.saturating_add(1)
+        );
+    }
     let nudge = match options.nudge {
         _ if !nudge_would_help => None,
         Nudge::TooOld => Some("run adapter v0.2.7 or later with the component adapter-nudge"),
@@ -100,8 +115,9 @@ fn tolerance(
         options.kubernetes.has_own_tolerance().then_some("set behavior.scaleUp.tolerance to 0");
     // No count below the one wanted now is within tolerance of this value.
     let enough = value.saturating_add((value as f64 * tolerance).ceil() as i64);
-    let margin =
-        format!("raise the entry's value from {value} to {enough} to get at least {wanted}");
+    let margin = format!(
+        "raise the entry's value from {value} to {enough} to get at least {wanted}, though the window then wants more and can stay short of that"
+    );
     let remedies: Vec<_> = nudge.into_iter().chain(own).chain([margin.as_str()]).collect();
     format!("{reached} of {wanted} is within tolerance; {}", remedies.join(", or "))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use scaling_rules::rule;
 use scaling_types::text::plural;
 use serde::{Deserialize, Serialize};
 
@@ -81,11 +82,18 @@ impl Known {
             Some((index, rest)) if index.parse::<usize>().is_ok() => format!("]{rest}"),
             _ => part.to_owned(),
         };
+        let mut values: Vec<_> =
+            entry.message.split('"').skip(1).step_by(2).map(str::to_owned).collect();
+        // Here the wrong value is a number. Other rules' numbers can move with the date.
+        if entry.rule == rule::PEAK_EXCEEDS_MAX_REPLICAS.id {
+            let numbers = entry.help.split(' ').filter(|word| word.parse::<i128>().is_ok());
+            values.extend(numbers.map(str::to_owned));
+        }
         Self {
             subject: subject.trim_start_matches("./").to_owned(),
             field: entry.field.split('[').map(without_index).collect::<Vec<_>>().join("["),
             rule: entry.rule.to_owned(),
-            values: entry.message.split('"').skip(1).step_by(2).map(str::to_owned).collect(),
+            values,
         }
     }
 }

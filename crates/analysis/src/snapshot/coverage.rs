@@ -118,6 +118,18 @@ impl Coverage {
         self.skipped.iter().any(|it| it.finding.severity == Severity::Error)
     }
 
+    /// The same, not counting what has only yet to be rendered.
+    pub(crate) fn has_broken_documents(&self) -> bool {
+        let is_error = |it: &Skipped| it.finding.severity == Severity::Error;
+        self.skipped.iter().any(|it| is_error(it) && it.incomplete.is_none())
+    }
+
+    /// The text of each file with a patch, a template or a variable, by the file's name.
+    pub(crate) fn unrendered_files(&self) -> BTreeMap<&str, &str> {
+        let unrendered = self.skipped.iter().filter(|it| it.incomplete.is_some());
+        unrendered.map(|it| (&*it.file.name.text, &*it.file.text)).collect()
+    }
+
     /// A sentence for each part that was not read, or is out of date.
     pub fn gaps(&self) -> impl Iterator<Item = String> {
         self.skipped.iter().map(Skipped::note).chain(self.gaps_in_lists())

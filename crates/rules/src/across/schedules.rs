@@ -70,7 +70,7 @@ impl Schedules {
             (
                 NAME,
                 format!(
-                    "use {renamed:.MAX_NAME_BYTES$}; if kustomize adds the prefix or suffix, give it a nameReference for describedObject instead"
+                    "if kustomize adds the prefix or suffix, give it a nameReference, such as our component name-reference; otherwise use {renamed:.MAX_NAME_BYTES$}"
                 ),
             )
         } else if is_certain {
@@ -83,7 +83,8 @@ impl Schedules {
                 }),
             )
         } else {
-            return None;
+            let slips = self.names(*kind, hpa, "").filter(|known| is_slip(name, known));
+            (NAME, format!("use {}", is_searched.then(|| misspelt(name, 1, slips)).flatten()?))
         };
         let (place, severity) = if is_certain {
             (", so", Severity::Error)
@@ -108,6 +109,14 @@ impl Schedules {
             self.names(used.kind, hpa, &start).find(|name| rest.ends_with(&name[start.len()..]))
         })
     }
+}
+
+/// Whether names that are one edit apart differ by a slip of the hand, unlike `sale-a` and `sale-b`.
+fn is_slip(one: &str, other: &str) -> bool {
+    let sum = |name: &str| name.bytes().map(usize::from).sum::<usize>();
+    let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
+    let is_substitution = one.len() == other.len() && sum(one) != sum(other);
+    !is_substitution && digits(one) == digits(other)
 }
 
 fn exceeds(hpa: &HpaSummary, used: &ScheduleUse, peak: i64) -> Option<Finding> {

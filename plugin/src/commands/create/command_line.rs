@@ -16,6 +16,9 @@ pub fn of(args: &Args, namespace: Option<&str>, zone: Zone) -> String {
     add("--per-pod", args.per_pod.map(|per_pod| per_pod.to_string()));
     add("--for", args.hpa.as_ref().map(|hpa| hpa.name.clone()));
     args.source.paths.iter().for_each(|file| add("-f", Some(file.display().to_string())));
+    args.source.builds.iter().for_each(|dir| add("-k", Some(dir.display().to_string())));
+    args.source.kustomize_arg.iter().for_each(|arg| add("--kustomize-arg", Some(arg.clone())));
+    args.source.exclude.iter().for_each(|pattern| add("--exclude", Some(pattern.clone())));
     add("--days", args.days.clone());
     add("--start", args.start.clone());
     add("--end", args.end.clone());
@@ -25,6 +28,8 @@ pub fn of(args: &Args, namespace: Option<&str>, zone: Zone) -> String {
     add("--lead", args.lead.map(|minutes| format!("{minutes}m")));
     add("--window", args.window.map(|minutes| minutes.to_string()));
     add("--tz", Some(zone.to_string()));
+    words.extend(args.source.recursive.then(|| "-R".to_owned()));
+    words.extend(args.source.no_ignore.then(|| "--no-ignore".to_owned()));
     words.extend(args.cluster_wide.then(|| "--cluster-wide".to_owned()));
     words.join(" ")
 }

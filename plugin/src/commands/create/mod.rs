@@ -112,9 +112,9 @@ impl Args {
     /// Only `--for` needs a cluster, or files.
     fn target(&self, schedule: &ObjectId, kubectl: &Kubectl) -> Result<Target> {
         let Some(hpa) = &self.hpa else {
-            return match self.source.paths.as_slice() {
-                [] => Ok(Target::unknown(self.per_pod)),
-                _ => Err(Error::new(
+            return match self.source.is_empty() {
+                true => Ok(Target::unknown(self.per_pod)),
+                false => Err(Error::new(
                     "-f is where --for finds its HPA; a calendar goes after --calendar",
                 )),
             };

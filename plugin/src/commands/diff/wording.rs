@@ -71,11 +71,13 @@ pub fn cells(row: &Row<'_>, zone: Zone, max_drop: MaxDrop) -> [String; 5] {
     ]
 }
 
-/// `Fri 2027-11-26 08:00-12:00`, or for several `Mon-Fri 08:00-12:00 (5×)`.
+/// `Fri 2027-11-26 08:00-12:00`, or for several `Mon-Fri 08:00-12:00 (5×)` or the first and a count.
 fn when(row: &Row<'_>, zone: Zone) -> String {
     let span = row.first.span;
-    if row.repeats.is_empty() {
-        return dated(span, zone);
+    let Some(last) = row.repeats.last() else { return dated(span, zone) };
+    if row.first.old.iter().chain(&row.first.new).any(|it| !it.repeats) {
+        let (more, last) = (row.repeats.len(), zone.wall_time(last.span.start).date());
+        return format!("{}, and {more} more up to {last}", dated(span, zone));
     }
     let starts = row.repeats.iter().map(|it| it.span.start).chain([span.start]);
     let days = Vec::from_iter(
