@@ -163,6 +163,20 @@ fn the_hpa_itself_can_hold_pods_back() {
 }
 
 #[test]
+fn behavior_is_named_when_it_is_disabled_or_behind_the_tolerance() {
+    let mut objects = service("web", 12, "1");
+    objects[1]["spec"]["behavior"] = json!({"scaleUp": {"selectPolicy": "Disabled"}});
+    assert_eq!(fix(&at_midday(&objects), "behavior"), "remove behavior.scaleUp.selectPolicy");
+    objects[1]["spec"]["behavior"] = json!({"scaleUp": {}});
+    assert!(!kinds(&at_midday(&objects)).contains(&"behavior"));
+
+    let one_in_five_minutes = json!([{"type": "Pods", "value": 1, "periodSeconds": 300}]);
+    objects[1]["spec"]["behavior"] = json!({"scaleUp": {"policies": one_in_five_minutes}});
+    let report = check(&format!("--by {START} --no-nudge"), &objects);
+    assert_eq!(kinds(&report), ["behavior", "tolerance", "late"]);
+}
+
+#[test]
 fn an_hpa_that_cannot_act_gets_no_pods() {
     let objects = service("web", 8, "1");
     let at_zero = with(objects[2].clone(), "spec/replicas", json!(0));

@@ -37,6 +37,33 @@ fn measures_the_start_up_of_the_targets_own_pods() {
     assert_has(fix(&report, "late"), &["minutes earlier"]);
     let ticket = stage.scaling(&format!("ready --by {MIDDAY} -o markdown")).success();
     assert_has(&ticket.stdout, &["context admin", "15m (measured)"]);
+
+    // No pod of a new template can be faster than its probe.
+    let probe = json!({"tcpSocket": {"port": 80}, "initialDelaySeconds": 1200});
+    let path = "/spec/template/spec/containers/0/readinessProbe";
+    let patch = json!([{"op": "add", "path": path, "value": probe}]);
+    stage.kubectl(&format!("patch deployment web --type=json -p {patch}")).success();
+    let report = stage.ready(&format!("--by {START}"));
+    assert_eq!(report["items"][0]["startUp"], json!({"seconds": 1200, "source": "probes"}));
+}
+
+#[test]
+fn an_hpa_that_does_not_see_an_open_window_is_not_taken_to_follow_it() {
+    let stage = Stage::take();
+    let open = schedule("day", &[once(&(Utc::now() - TimeDelta::hours(1)).to_rfc3339(), 120, 40)]);
+    let day = with(deployment("day", "1", "1Gi"), "spec/replicas", json!(4));
+    stage.create(&[open, hpa("day"), day, node("node", "large", 9, 64)]);
+    stage.settle(4);
+    let is_faulted_at = |average: &str| {
+        let mut metric = hpa("day")["spec"]["metrics"][0].clone();
+        metric["object"]["current"] = json!({"averageValue": average});
+        let status =
+            json!({"currentReplicas": 4, "desiredReplicas": 4, "currentMetrics": [metric]});
+        let path = "apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers/day/status";
+        stage.patch(path, json!({"status": status}));
+        kinds(&stage.ready("--by +10m")).contains(&"adapter")
+    };
+    assert!(is_faulted_at("0") && !is_faulted_at("10"));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! What several reports need to know of a schedule.
 
+use std::ops::RangeInclusive;
+
+use chrono::TimeDelta;
 use scaling_adapter::schedule::{Reading, Schedule};
 use scaling_rules::{Finding, Object, Severity};
 use scaling_types::{Instant, Settings, text::plural};
@@ -20,6 +23,20 @@ pub(crate) fn parse(object: &Object, settings: &Settings) -> Parsed {
 /// What the adapter computes at an instant, or why it has no value then.
 pub(crate) fn read(schedule: &Parsed, at: Instant) -> Result<Reading, String> {
     schedule.as_ref().map_err(String::clone)?.at(at).map_err(|failure| failure.to_string())
+}
+
+/// The values that can still be on their way at `now`, if each takes up to `lag` to get there.
+pub(crate) fn recent_values(
+    schedule: &Schedule,
+    now: RangeInclusive<Instant>,
+    lag: TimeDelta,
+) -> impl Iterator<Item = i64> {
+    /// For clocks that differ, and requests that take a while.
+    const SLACK: TimeDelta = TimeDelta::seconds(10);
+    /// Bounds the work for an absurd interval.
+    const MAX_LAG: TimeDelta = TimeDelta::days(1);
+    let from = *now.start() - lag.clamp(TimeDelta::zero(), MAX_LAG) - SLACK;
+    schedule.changes(from, *now.end() + SLACK).filter_map(|change| change.value.ok())
 }
 
 /// The first finding for which the webhook would refuse a schedule.

@@ -89,7 +89,15 @@ impl<'a, 'setup> Timelines<'a, 'setup> {
         let (kind, name) = (id.kind, quote(&id.name));
         match &id.namespace {
             _ if *self.coverage.access(kind) == Access::Forbidden => {
-                (format!("you may not read {kind} {name}"), "ask for the right to list it")
+                let fix = match kind.is_namespaced() {
+                    true => {
+                        "ask for the right to list it, which the ClusterRole kubectl-scaling-view has"
+                    }
+                    false => {
+                        "ask for the right to list it, which the ClusterRole kubectl-scaling-cluster-view has"
+                    }
+                };
+                (format!("you may not read {kind} {name}"), fix)
             }
             Some(namespace) => {
                 (format!("{kind} {name} is missing from namespace {namespace}"), CREATE)

@@ -26,6 +26,7 @@ struct Day {
     open: Result<Occurrence, Closed>,
     /// The full value of its entries that are active at present.
     value_now: i64,
+    schedule: Schedule,
 }
 
 struct Closed {
@@ -53,7 +54,7 @@ impl<'a> Calendar<'a> {
                 looks_like_a_slip,
             });
             let value_now = schedule.at(clock.now).map_or(0, |reading| reading.full_value);
-            Some((id, Day { open, value_now }))
+            Some((id, Day { open, value_now, schedule }))
         });
         Self { settings, schedules: schedules.collect() }
     }
@@ -64,6 +65,11 @@ impl<'a> Calendar<'a> {
 
     pub fn value_now(&self, schedule: &ObjectId) -> i64 {
         self.schedules.get(schedule).map_or(0, |day| day.value_now)
+    }
+
+    /// The least that it has been since `lag` before `now`.
+    pub fn least_of_late(&self, schedule: &ObjectId, now: Instant, lag: TimeDelta) -> Option<i64> {
+        schedules::recent_values(&self.schedules.get(schedule)?.schedule, now..=now, lag).min()
     }
 
     /// When the first of the open windows starts to ramp up.

@@ -1,13 +1,14 @@
 //! The obstacles between a schedule and the replicas that an HPA asks for.
 
 use chrono::TimeDelta;
-use scaling_forecast::Obstacle as Limit;
-use scaling_types::text::quote;
+use scaling_forecast::{Observed, Obstacle as Limit};
+use scaling_types::{hpa::SelectPolicy, text::quote};
 
-use super::{Context, Obstacle, ObstacleKind, plan::Plan};
+use super::{Context, Obstacle, ObstacleKind, calendar::Calendar, plan::Plan};
 use crate::{
     ObjectId,
     forecast::{Problem, ProblemKind},
+    metrics::ScheduleMetric,
     rough,
     snapshot::{Hpa, inventory::EntryId},
 };
@@ -50,12 +51,36 @@ pub(super) fn unserved(id: &ObjectId, hpa: &Hpa) -> Option<Obstacle> {
         (it.reason.as_str(), it.status.as_str()) == ("FailedGetObjectMetric", "False")
             && it.message.contains("ScalingSchedule")
     })?;
+    Some(Obstacle::new(ObstacleKind::Adapter, &failed.message, ask_describe(id)))
+}
+
+/// The controller sees far less than a schedule has had for longer than a value takes to get there.
+pub(super) fn behind(
+    context: Context<'_>,
+    id: &ObjectId,
+    hpa: &Hpa,
+    metric: &ScheduleMetric<'_>,
+    calendar: &Calendar<'_>,
+) -> Option<Obstacle> {
+    let (status, options) = (hpa.status.as_ref()?, context.options.forecast);
+    let pods = status.current_replicas.filter(|_| context.is_live)?;
+    let seen = Observed::over(hpa.object.hpa()?, status, metric.index, pods)?.value?;
+    let syncs = TimeDelta::seconds(options.model.sync_period.get().into()) * 2;
+    let lag = metric.interval.checked_add(&syncs)?;
+    let least = calendar.least_of_late(&metric.schedule, options.clock.now, lag)?;
+    // The status holds an average, which is off while pods come and go.
+    (seen < least / 2).then(|| {
+        Obstacle::new(
+            ObstacleKind::Adapter,
+            format!("the HPA last saw {seen} of {}, which is at {least} or more", metric.schedule),
+            format!("if the schedule just changed, wait {}; else {}", rough(lag), ask_describe(id)),
+        )
+    })
+}
+
+fn ask_describe(id: &ObjectId) -> String {
     let place = id.namespace.as_ref().map(|it| format!(" -n {it}")).unwrap_or_default();
-    let fix = format!(
-        "mend the first cause that `kubectl scaling describe hpa/{}{place}` names",
-        id.name
-    );
-    Some(Obstacle::new(ObstacleKind::Adapter, &failed.message, fix))
+    format!("mend the first cause that `kubectl scaling describe hpa/{}{place}` names", id.name)
 }
 
 /// What holds back an HPA that gets its schedule's value.
@@ -74,20 +99,41 @@ pub(super) fn of_hpa(context: Context<'_>, plan: &Plan<'_>) -> Vec<Obstacle> {
         let message = format!("the window wants {wanted} replicas, and the HPA may ask for {max}");
         Obstacle::new(ObstacleKind::MaxReplicas, message, format!("raise maxReplicas to {wanted}"))
     });
-    let other = plan.played().and_then(|played| {
-        let (reached, clock) = (played.reached, context.options.forecast.clock);
-        let by_then = plan.steps.last()?.replicas;
-        let behavior = |message| {
-            let fix = format!(
-                "set behavior.scaleUp to stabilizationWindowSeconds: 0 and one policy of {wanted} Pods in 15 seconds"
-            );
-            Some(Obstacle::new(ObstacleKind::Behavior, message, fix))
+    let scale_up = spec.behavior.as_ref().and_then(|it| it.scale_up.as_ref());
+    let behavior = |message| {
+        let fix = format!(
+            "set behavior.scaleUp to stabilizationWindowSeconds: 0 and one policy of {wanted} Pods in 15 seconds"
+        );
+        Some(Obstacle::new(ObstacleKind::Behavior, message, fix))
+    };
+    let is_disabled = scale_up.is_some_and(|it| it.select_policy == Some(SelectPolicy::Disabled));
+    // Without policies of its own it is only late, which an earlier start mends.
+    let slowed = plan.played().filter(|_| scale_up.is_some()).and_then(|played| {
+        let (reached, by_then) = (played.reached, plan.steps.last()?.replicas);
+        let is_slow = match played.obstacle {
+            None | Some(Limit::MaxReplicas) => played.slow,
+            Some(Limit::Tolerance) => reached.at > window.start + window.interval * 2,
+            _ => false,
         };
+        behavior(format!(
+            "behavior.scaleUp allows {by_then} replicas by then, and {} only on {}",
+            reached.replicas,
+            context.options.forecast.clock.show(reached.at)
+        ))
+        .filter(|_| is_slow && by_then < reached.replicas)
+    });
+    let other = plan.played().and_then(|played| {
+        let reached = played.reached;
         match played.obstacle {
             Some(Limit::Tolerance) => Some(Obstacle::new(
                 ObstacleKind::Tolerance,
                 format!("the HPA stops at {} of {wanted}, which is within its tolerance", reached.replicas),
                 format!("raise minReplicas to {wanted} until the window ends; `kubectl scaling forecast` names lasting remedies"),
+            )),
+            Some(Limit::Behavior) if is_disabled => Some(Obstacle::new(
+                ObstacleKind::Behavior,
+                "behavior.scaleUp.selectPolicy is Disabled, so the HPA never scales up",
+                "remove behavior.scaleUp.selectPolicy",
             )),
             Some(Limit::Behavior) => behavior(format!(
                 "the HPA scales up too slowly to get past {} of {wanted} in this window",
@@ -102,15 +148,8 @@ pub(super) fn of_hpa(context: Context<'_>, plan: &Plan<'_>) -> Vec<Obstacle> {
                 ))
             }
             Some(Limit::ScaledToZero) => at_zero(plan.hpa),
-            // Without policies of its own it is only late, which an earlier start mends.
-            _ if spec.behavior.as_ref().is_none_or(|it| it.scale_up.is_none()) => None,
-            _ if played.slow && by_then < reached.replicas => behavior(format!(
-                "behavior.scaleUp allows {by_then} replicas by then, and {} only on {}",
-                reached.replicas,
-                clock.show(reached.at)
-            )),
             _ => None,
         }
     });
-    capped.into_iter().chain(other).collect()
+    capped.into_iter().chain(other).chain(slowed).collect()
 }

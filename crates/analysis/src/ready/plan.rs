@@ -73,7 +73,9 @@ impl<'a> Plan<'a> {
         let target = target_of(hpa);
         let problems = || forecast.into_iter().flat_map(|it| &it.problems);
         let mut faults: Vec<_> = problems().map(limits::problem).collect();
-        let own = [limits::target(context, hpa, target.as_ref()), limits::unserved(id, hpa)];
+        let behind = metrics.iter().find_map(|it| limits::behind(context, id, hpa, it, calendar));
+        let own =
+            [limits::target(context, hpa, target.as_ref()), limits::unserved(id, hpa), behind];
         for fault in own.into_iter().flatten() {
             if faults.iter().all(|known| known.kind != fault.kind) {
                 faults.push(fault);

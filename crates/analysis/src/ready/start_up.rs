@@ -43,8 +43,10 @@ impl StartUp {
             let (spec, _) = group?.template.as_ref()?;
             Some(TimeDelta::seconds(spec.probe_seconds().into())).filter(|it| !it.is_zero())
         };
+        // Pods that were faster than the probes allow are of an older template.
+        let measured = || measure(group?).filter(|&time| Some(time) >= probes());
         let (time, source) = (given.map(|it| (it, StartUpSource::Flag)))
-            .or_else(|| Some((measure(group?)?, StartUpSource::Measured)))
+            .or_else(|| Some((measured()?, StartUpSource::Measured)))
             .or_else(|| Some((probes()?, StartUpSource::Probes)))
             .unwrap_or((TimeDelta::zero(), StartUpSource::Unknown));
         Self { time, source }

@@ -5,7 +5,7 @@ use scaling_adapter::hpa::Collector;
 use scaling_types::{hpa::MetricType, text::quote};
 
 use super::{Case, Cause, Link, MetricRow, case::word};
-use crate::{adapter::MetricsApi, rough};
+use crate::{adapter::MetricsApi, rough, schedules::recent_values};
 
 /// For clocks that differ, and collections that take a while.
 const SLACK: TimeDelta = TimeDelta::seconds(30);
@@ -25,7 +25,7 @@ pub(super) fn causes(case: &Case<'_>, earlier: &[Cause]) -> Vec<Cause> {
                 format!("the schedule of metric {} has no value: {error}", quote(&row.name)),
                 what_to_try(case, row, ""),
             ),
-            None => stale(case, row)?,
+            None => stale(case, row).or_else(|| misserved(case, row))?,
         };
         Some(cause.of_metric(row.index))
     };
@@ -84,6 +84,25 @@ fn stale(case: &Case<'_>, row: &MetricRow) -> Option<Cause> {
             rough(interval)
         );
         Cause::new(Link::Metric, message, what_to_try(case, row, ""))
+    })
+}
+
+/// A fresh value that the schedule does not have.
+fn misserved(case: &Case<'_>, row: &MetricRow) -> Option<Cause> {
+    let (served, computed) = (row.served?.whole(), row.computed?);
+    let (schedule, now) =
+        (case.schedule(row.index)?.parsed.as_ref().ok()?, case.examiner.clock.now);
+    let read_until = row.collected_at.map_or(now, |at| at.clamp(now, now + MAX_AGE));
+    let mut recent = recent_values(schedule, now..=read_until, row.interval.min(MAX_AGE) + SLACK);
+    recent.all(|value| value != served).then(|| {
+        Cause::new(
+            Link::Metric,
+            format!("metric {} is served as {served}, but its schedule is at {computed}", quote(&row.name)),
+            format!(
+                "if the schedule just changed, wait {}; else compare the adapter's settings with ours, and read its log",
+                rough(row.interval)
+            ),
+        )
     })
 }
 

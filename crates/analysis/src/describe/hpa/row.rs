@@ -154,6 +154,12 @@ impl MetricRow {
     }
 }
 
+impl Number {
+    pub(super) fn whole(self) -> i64 {
+        self.milli / 1000
+    }
+}
+
 impl From<Quantity> for Number {
     fn from(quantity: Quantity) -> Self {
         Self { milli: quantity.milli() }

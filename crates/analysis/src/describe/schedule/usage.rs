@@ -19,7 +19,7 @@ use crate::{
         last_sync::{LastSync, metric_name, readable_spec},
     },
     metrics::{ScheduleMetric, schedules_of},
-    rough,
+    rough, schedules,
     snapshot::{Answers, Hpa, MetricQuery, ScaleTarget},
 };
 
@@ -151,10 +151,9 @@ impl<'a> Comparer<'a, '_> {
 
     fn disagreements(&self, usage: &Usage<'_>, interval: TimeDelta) -> Vec<String> {
         let values_within = |lag: TimeDelta| {
-            let (from, until) =
-                (self.now - lag - SLACK, self.answers.served_until.unwrap_or(self.now) + SLACK);
-            let changes = self.schedule.into_iter().flat_map(move |it| it.changes(from, until));
-            changes.filter_map(|change| change.value.ok())
+            let until = self.answers.served_until.unwrap_or(self.now);
+            let values = move |it| schedules::recent_values(it, self.now..=until, lag);
+            self.schedule.into_iter().flat_map(values)
         };
         let served = usage.served.filter(|&served| !values_within(interval).any(|it| it == served));
         // The status holds an average in thousandths, so its error grows with the replicas.
@@ -173,7 +172,7 @@ impl<'a> Comparer<'a, '_> {
             None => "unless the schedule just changed, check the settings".to_owned(),
         };
         let served = served.map(|value| unexplained(value, "served", interval, &cause));
-        let stale = "unless pods just came or went, the HPA's status is stale";
+        let stale = "unless the schedule or the pods just changed, the HPA's status is stale";
         let observed =
             observed.map(|value| unexplained(value, "observed", interval + SYNC_LAG, stale));
         served.into_iter().chain(observed).collect()
