@@ -78,7 +78,9 @@ fn changes_arrive_by_watch_and_nothing_is_listed_again() {
     watch.shows("steady is gone");
 
     assert_eq!(watch.process.log().matches("PHASE").count(), 1, "{}", watch.process.log());
-    assert_eq!(front.count(&["limit="]), 3, "one list for each kind");
+    for kind in ["/scalingschedules", "/clusterscalingschedules", "/horizontalpodautoscalers"] {
+        assert_eq!(front.count(&[kind, "limit="]), 1, "{kind}");
+    }
 }
 
 #[test]

@@ -13,13 +13,16 @@ fn a_name_cannot_become_markup() {
     let name = json!("x|<img src=y> [a](b) @all\n# big");
     let side = |per_pod| [lunch(), with(cart(per_pod), "metadata/name", name.clone())];
     let page = diff("-o markdown --check", &side("50"), &side("500"), 1).stdout;
-    assert_has(
-        &page,
-        &["**The check fails:**", "| Mon-Fri 12:00-14:00 (5×) | lunch | 40 | 4 | falls by 90% |"],
-    );
+    assert_has(&page, &["**The check fails:**", "img src", "still refuses it"]);
     for markup in ["|<img", " [a](b)", "@all", "\n# big"] {
         assert!(!page.contains(markup), "{markup:?} in:\n{page}");
     }
+}
+
+#[test]
+fn a_window_is_a_row() {
+    let page = diff("-o markdown", &[lunch(), cart("50")], &[lunch(), cart("500")], 0).stdout;
+    assert_has(&page, &["| Mon-Fri 12:00-14:00 (5×) | lunch | 40 | 4 | falls by 90% |"]);
 }
 
 #[test]

@@ -172,8 +172,8 @@ fn behavior_is_named_when_it_is_disabled_or_behind_the_tolerance() {
 
     let one_in_five_minutes = json!([{"type": "Pods", "value": 1, "periodSeconds": 300}]);
     objects[1]["spec"]["behavior"] = json!({"scaleUp": {"policies": one_in_five_minutes}});
-    let report = check(&format!("--by {START} --no-nudge"), &objects);
-    assert_eq!(kinds(&report), ["behavior", "tolerance", "late"]);
+    let report = offline(&format!("ready --by {START} -o json"), &objects).exits(1).json();
+    assert_eq!(kinds(&report), ["tolerance", "behavior", "late"]);
 }
 
 #[test]

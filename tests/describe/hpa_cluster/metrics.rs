@@ -104,4 +104,9 @@ fn a_failing_metric_holds_the_hpa(cluster: &Cluster, api: &MetricsApi) {
     let healthy =
         r#"HPA default/stuck is healthy: Deployment "stuck" is at 18 of 2 to 20 replicas"#;
     assert!(text.starts_with(healthy) && !text.contains("Unchecked"), "{text}");
+
+    api.serve("default", "steady", 0);
+    let misserved = diagnose(cluster, "stuck", &["metric"]);
+    assert_cause(&misserved, 0, &["served as 0, but its schedule is at 3"]);
+    api.serve("default", "steady", 3);
 }

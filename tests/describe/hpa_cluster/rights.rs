@@ -62,8 +62,12 @@ pub fn of_a_team(cluster: &Cluster) {
     cluster
         .kubectl("create clusterrolebinding all --clusterrole=kubectl-scaling-view --user=user")
         .success();
-    eventually("ready to read all that it needs", || {
-        let output = cluster.scaling("ready shop --by +1h --context user -o json").output();
-        (output.code == 1 && !format!("{output:?}").contains("you may")).then_some(())
+    eventually("the binding in all namespaces", || {
+        (cluster.kubectl("auth can-i list pods -A --context user").output().code == 0).then_some(())
     });
+    let ready =
+        |user| cluster.scaling(&format!("ready shop --by +1h -o json --context {user}")).output();
+    let (user, admin) = (ready("user"), ready("admin"));
+    assert!(user.code == admin.code && !format!("{user:?}").contains("you may"), "{user:?}");
+    assert_eq!(user.json()["unchecked"], admin.json()["unchecked"]);
 }

@@ -1,6 +1,6 @@
 //! What a comparison cannot tell.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use scaling_types::Kind;
 
@@ -8,7 +8,7 @@ use super::{
     Comparison,
     comparison::{acts_alike, definitions},
 };
-use crate::{Notes, ObjectId, metrics::schedules_of};
+use crate::{Notes, ObjectId, Snapshot, metrics::schedules_of};
 
 impl Comparison {
     /// A sentence for each edit whose effect on the pods cannot be told.
@@ -30,7 +30,19 @@ impl Comparison {
                 schedule.kind
             ))
         });
-        ambiguous.chain(edited).chain(self.misnamed()).chain(self.unrendered_edits()).collect()
+        let others = [self.still_refused(), self.misnamed(), self.unrendered_edits()];
+        ambiguous.chain(edited).chain(others.into_iter().flatten()).collect()
+    }
+
+    /// Neither side has a forecast for these, so they would seem not to change.
+    fn still_refused(&self) -> Vec<String> {
+        let refused = |side: &Snapshot| -> BTreeSet<ObjectId> {
+            let hpas = side.hpas.iter().filter(|(_, hpa)| hpa.object.refusal().is_some());
+            hpas.map(|(id, _)| id).filter(|id| self.changed.contains(id)).cloned().collect()
+        };
+        let doubt =
+            |id| format!("HPA {id} changes, and the API server still refuses it; `lint` says why");
+        refused(&self.old).intersection(&refused(&self.new)).map(doubt).collect()
     }
 
     /// A new reference to an unseen schedule, beside a new schedule that nothing refers to.
