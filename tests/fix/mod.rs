@@ -62,12 +62,11 @@ fn unsafe_fixes_are_asked_for_and_say_what_changes() {
 
 #[test]
 fn the_encoding_the_mode_and_links_stay() {
-    let utf16 =
-        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] =
-        [&|text| text.into(), &|text| utf16(text, u16::to_le_bytes), &|text| {
-            utf16(text, u16::to_be_bytes)
-        }];
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
     for encode in encodings {
         let saved = |text: &str| encode(&format!("\u{feff}{}", text.replace('\n', "\r\n")));
         let folder = with_file(saved(FAULTY));

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     hash::{BuildHasher, Hash, RandomState},
+    num::NonZeroU64,
     sync::LazyLock,
 };
 
@@ -27,7 +28,7 @@ pub struct Finding {
     /// Stands for the offending value, which may be a secret.
     pub(crate) fingerprint: u64,
     /// For a crash that the adapter may not reach today, stands for all that decides whether it does.
-    pub(crate) conditions: Option<u64>,
+    pub(crate) conditions: Option<NonZeroU64>,
     fix: Option<Box<Fix>>,
     /// Whether the advice is entries in place of this one, which are only right if the rest of it is.
     pub(crate) replaces_entry: bool,
@@ -110,7 +111,7 @@ impl Finding {
 
     /// Names what may keep the adapter from this crash. An update that changes it answers for the crash.
     pub(crate) fn depending_on(self, conditions: Option<u64>) -> Self {
-        Self { conditions, ..self }
+        Self { conditions: conditions.map(|it| NonZeroU64::MIN | it), ..self }
     }
 
     /// Adds list items below the fix.

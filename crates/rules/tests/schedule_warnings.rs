@@ -67,7 +67,7 @@ fn a_gap_on_the_long_day_is_reported_unless_it_is_covered() {
         found[0].message.contains("Sunday that DST ends, the span stops at 23:00"),
         "{found:?}"
     );
-    assert!(found[0].help.starts_with("set durationMinutes: 1500"), "{found:?}");
+    assert!(found[0].help.starts_with("use 1500"), "{found:?}");
     assert!(findings(&of(&[night.clone(), morning]))[0].help.ends_with("endTime: \"06:00\""));
     for sound in [
         vec![night],

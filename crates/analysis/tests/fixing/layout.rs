@@ -89,6 +89,18 @@ fn no_fix_lets_a_crash_through_the_api_server() {
 }
 
 #[test]
+fn fixes_that_are_held_back_keep_no_other_from_being_applied() {
+    let sound =
+        "  - {type: onetime, value: 1, date: \"2099-01-01T00:00:00Z\", durationMinutes: 5}\n";
+    let entries = format!("  - {{type: onetime, value: 1}}\n{sound}").repeat(20);
+    assert_fixes(
+        Safety::Safe,
+        &entries,
+        &entries.replace(sound, &sound.replace("onetime", "OneTime")),
+    );
+}
+
+#[test]
 fn templates_are_left_alone_and_lists_are_not() {
     let entry = "  - {type: Repeating, value: 1, period: {days: [monday], startTime: \"08:00\", endTime: \"09:00\", timezone: UTC}}\n";
     let template = entry.replace("value: 1", "value: {{ .Values.pods }}");

@@ -84,7 +84,7 @@ impl Editor<'_> {
         if !comment.is_empty() {
             self.replacement(bytes.start..end - comment.len(), String::new())
         } else if is_blank(lead) {
-            let above = self.source.get(..bytes.start - lead.len())?.strip_suffix('\n')?;
+            let above = self.source.get(..bytes.start - lead.len())?.strip_suffix(['\r', '\n'])?;
             self.replacement(above.strip_suffix('\r').unwrap_or(above).len()..end, String::new())
         } else {
             up_to_next(bytes.start)
@@ -106,7 +106,7 @@ impl Editor<'_> {
 
     /// What stands before a byte on its line.
     fn lead(&self, at: usize) -> Option<&str> {
-        self.source.get(..at)?.rsplit('\n').next()
+        self.source.get(..at)?.rsplit(['\r', '\n']).next()
     }
 
     fn end_of_line(&self, at: usize) -> Option<usize> {

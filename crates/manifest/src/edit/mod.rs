@@ -52,7 +52,7 @@ impl<'a> Editor<'a> {
     /// For the text of one document, as [`Address::document`] cuts it out.
     pub fn new(source: &'a str) -> Option<Self> {
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(source).is_ok();
-        let line_end = if source.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| source.contains(end)).unwrap_or("\n");
         Some(Self { source, tree: Tree::parse(source)?, value: parse(source)?, is_json, line_end })
     }
 

@@ -69,7 +69,7 @@ impl Edit {
             Action::Set(value) if is_here && is_alone && self.is_told_by_name() => {
                 format!("use {name}: {}", shown(value))
             }
-            Action::Set(value) if is_here && is_alone && name != "durationMinutes" => {
+            Action::Set(value) if is_here && is_alone => {
                 format!("use {}", shown(value))
             }
             Action::Set(value) => format!("set {name}: {}", shown(value)),

@@ -5,21 +5,17 @@ use std::{cell::LazyCell, collections::BTreeMap};
 use chrono::{NaiveDate, NaiveTime};
 use scaling_adapter::schedule::{Field, MAX_MINUTES, MAX_VALUE, Problem, ProblemKind, Schedule};
 use scaling_types::{
-    Settings,
     schedule::{Day, ScheduleSpec, WINDOW_FIELD},
     text::quote,
 };
 
-use super::{clocks, entry_path, split::Week};
-use crate::{Context, Edit, FieldPath, Finding, Fix, Rule, rule, suggest};
+use super::{clocks, entry_path, split::Week, zones};
+use crate::{Context, Edit, FieldPath, Finding, Fix, Rule, rule};
 
-/// A search of all zones is slow enough to matter thousands of times over.
-const MAX_ZONE_SEARCHES: usize = 16;
 /// An entry can have nine repeated days and ignored fields, and each finding takes memory.
 const MAX_HARMLESS: usize = 5000;
-const ANY_ZONE: &str = "use an IANA name such as Europe/Berlin or America/New_York";
 
-type Text = (&'static Rule, String, String);
+pub(super) type Text = (&'static Rule, String, String);
 
 /// The problems that do not crash.
 pub(super) fn check(
@@ -28,7 +24,7 @@ pub(super) fn check(
     context: &Context<'_>,
 ) -> Vec<Finding> {
     let week = LazyCell::new(|| Week::of(read.1, context));
-    let mut zones = BTreeMap::new();
+    let mut searched = BTreeMap::new();
     let mut harmless = 0;
     let listed = problems.iter().filter(|problem| {
         let is_harmless = matches!(problem.kind, ProblemKind::Duplicate | ProblemKind::Ignored);
@@ -37,7 +33,7 @@ pub(super) fn check(
     });
     let findings = listed.map(|problem| {
         if problem.field == Field::Timezone {
-            return zone(problem, context.settings, &mut zones);
+            return zones::check(problem, context.settings, &mut searched);
         }
         let finding = finding(problem, describe(problem));
         let removal = |field| Fix::safe([Edit::remove(field)]);
@@ -62,11 +58,11 @@ pub(super) fn crash(problem: &Problem) -> Finding {
     finding(problem, describe(problem))
 }
 
-fn finding(problem: &Problem, (rule, message, help): Text) -> Finding {
+pub(super) fn finding(problem: &Problem, (rule, message, help): Text) -> Finding {
     Finding::new(rule, path(problem), message, help).about(&problem.value)
 }
 
-fn path(problem: &Problem) -> FieldPath {
+pub(super) fn path(problem: &Problem) -> FieldPath {
     let entry = problem.entry.map_or_else(|| FieldPath::of("spec"), entry_path);
     entry_field(entry, problem.field)
 }
@@ -184,47 +180,4 @@ fn number(problem: &Problem) -> Text {
         ),
     };
     (&rule::NEGATIVE_NUMBER, format!("{value} is negative, so {effect}"), help.to_owned())
-}
-
-fn zone<'a>(
-    problem: &'a Problem,
-    settings: &Settings,
-    searched: &mut BTreeMap<&'a str, Option<&'static str>>,
-) -> Finding {
-    let (name, fallback) = (problem.value.as_str(), settings.default_time_zone);
-    let (mut meant, mut effect) = (None, "the entry follows the clocks of that zone");
-    let text = match problem.kind {
-        ProblemKind::Empty => (
-            &rule::EMPTY_TIME_ZONE,
-            format!("the zone is empty, so the adapter uses its default, {fallback}"),
-            String::new(),
-        ),
-        ProblemKind::LocalZone => (
-            &rule::LOCAL_TIME_ZONE,
-            "\"Local\" is the zone of the adapter's container, usually UTC, and not yours"
-                .to_owned(),
-            ANY_ZONE.to_owned(),
-        ),
-        _ => {
-            if searched.len() < MAX_ZONE_SEARCHES {
-                searched.entry(name).or_insert_with(|| suggest::zone(name));
-            }
-            meant = searched.get(name).copied().flatten();
-            (
-                &rule::UNKNOWN_TIME_ZONE,
-                format!(
-                    "{} is not a time zone, so the adapter silently uses {fallback}",
-                    quote(name)
-                ),
-                ANY_ZONE.to_owned(),
-            )
-        }
-    };
-    if problem.kind == ProblemKind::Empty {
-        (meant, effect) =
-            (Some(fallback.name()), "the entry no longer follows the adapter's default zone");
-    }
-    let fix = meant.map(|zone| Fix::changing(effect, [Edit::set(path(problem), zone)]));
-    let other = if problem.kind == ProblemKind::Empty { ", or the zone that is meant" } else { "" };
-    finding(problem, text).with_fix(fix).adding(other)
 }

@@ -10,6 +10,7 @@ mod span;
 mod split;
 mod update;
 mod zero;
+mod zones;
 
 use scaling_adapter::schedule::Schedule;
 use scaling_types::{Metadata, Settings, schedule::ScheduleSpec};

@@ -19,7 +19,7 @@ pub(crate) use self::{
     validation::{contains_time, is_date_time, validate},
 };
 use self::{
-    schema::{Field, Shape},
+    schema::{Field, Shape, neutral},
     wording::{advice, description, expectation, type_name},
 };
 use crate::{Edit, FieldPath, Finding, Fix, Segment, rule};
@@ -235,23 +235,4 @@ impl Walker {
 fn almost_whole(number: f64) -> Option<i64> {
     let fraction = (number - number.round()).abs();
     (fraction > 0.0 && fraction <= number.abs() * UNNOTICED_FRACTION).then(|| number.round() as i64)
-}
-
-/// A value of this shape that stands in for a wrong one.
-fn neutral(shape: Shape) -> Value {
-    match shape {
-        Shape::Any => Value::Null,
-        Shape::Text => json!(""),
-        // Our types read these as unknown, where the first name would bring rules of its own.
-        Shape::OneOf(["OneTime" | "Mon", ..] | ["Pods", "Object", ..]) => json!(""),
-        Shape::OneOf(names) => json!(names.first()),
-        Shape::Int32 | Shape::Int64 | Shape::Quantity => json!(0),
-        Shape::List(_) => json!([]),
-        Shape::TextMap => json!({}),
-        Shape::Struct(fields) => fields
-            .iter()
-            .filter(|field| field.required)
-            .map(|field| (field.name, neutral(field.shape)))
-            .collect(),
-    }
 }

@@ -1,6 +1,7 @@
 //! The schemas of the kinds that we read.
 
 use scaling_types::schedule::{Day, WINDOW_FIELD};
+use serde_json::{Value, json};
 
 /// What a value must look like.
 #[derive(Clone, Copy)]
@@ -134,3 +135,22 @@ const POLICY: Shape = Struct(&[
     required("value", Int32),
     required("periodSeconds", Int32),
 ]);
+
+/// A value of this shape that stands in for a wrong one.
+pub(super) fn neutral(shape: Shape) -> Value {
+    match shape {
+        Shape::Any => Value::Null,
+        Shape::Text => json!(""),
+        // Our types read these as unknown, where the first name would bring rules of its own.
+        Shape::OneOf(["OneTime" | "Mon", ..] | ["Pods", "Object", ..]) => json!(""),
+        Shape::OneOf(names) => json!(names.first()),
+        Shape::Int32 | Shape::Int64 | Shape::Quantity => json!(0),
+        Shape::List(_) => json!([]),
+        Shape::TextMap => json!({}),
+        Shape::Struct(fields) => fields
+            .iter()
+            .filter(|field| field.required)
+            .map(|field| (field.name, neutral(field.shape)))
+            .collect(),
+    }
+}

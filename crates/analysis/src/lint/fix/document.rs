@@ -1,20 +1,18 @@
 //! Fixes one document until nothing changes. A step is kept only if it leaves fewer findings and
 //! no new one, so fixing ends, and a second run finds nothing to do.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    ops::Range,
-};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
-use scaling_manifest::{Address, Editor, Input, Item, Patch, UnreadableAt, read_items};
-use scaling_rules::{Finding, Safety, Severity};
+use scaling_manifest::{Editor, Patch};
+use scaling_rules::{Finding, Safety};
 
+use super::found::{Counts, Found, counts, troubled_parts};
 use crate::lint::{Entry, Linter};
 
 /// A fix may bring a fault to light, whose own fix does the same, so many times over.
 const MAX_FOLLOW_UPS: usize = 6;
 /// How much text one step may try out in search of the fixes that hold.
-const MAX_TRIED_BYTES: usize = 8 << 20;
+const MAX_TRIED_BYTES: usize = 1 << 20;
 const MIN_TRIES: usize = 8;
 
 pub(super) struct Fixer<'a> {
@@ -25,17 +23,8 @@ pub(super) struct Fixer<'a> {
     reported: HashSet<(usize, &'static str)>,
 }
 
-pub(super) struct Found {
-    /// The object's place among those of the document.
-    object: usize,
-    pub name: String,
-    address: Address,
-    pub finding: Finding,
-}
-
 /// The findings whose fixes change the same bytes, as for each use of an anchor.
 pub(super) type Group<'a> = Vec<(&'a Found, Patch)>;
-type Counts = HashMap<(usize, &'static str, &'static str), usize>;
 
 /// A text with fixes in it, and the findings that they were for.
 pub(super) struct Fixed {
@@ -76,22 +65,36 @@ impl<'a> Fixer<'a> {
     pub fn step<'f>(&self, text: &str, found: &'f [Found]) -> Option<(Fixed, Vec<Group<'f>>)> {
         let is_reported = |it: &&Found| self.reported.contains(&(it.object, it.finding.rule.id));
         let (editor, before) = (Editor::new(text)?, counts(found));
-        let groups = self.groups(&editor, found.iter().filter(is_reported));
-        let (mut kept, mut best) = (Vec::new(), None);
-        let mut waiting: Vec<Range<usize>> = std::iter::once(0..groups.len()).collect();
+        let mut groups = self.groups(&editor, found.iter().filter(is_reported));
+        if groups.is_empty() {
+            return None;
+        }
+        let all = apply(&editor, groups.iter());
+        let tried_text = all.as_ref().map(|it| it.text.clone());
+        if let Some(fixed) = all.and_then(|it| self.settle(it, &before)) {
+            return Some((fixed, groups));
+        }
+
+        // Like fixes fail alike, and only where a new finding came up. So they are tried together.
+        let troubled = troubled_parts(found, &self.check(&tried_text.unwrap_or_default()));
+        let is_suspect = |group: &Group| group.iter().any(|(it, _)| troubled.contains(&it.part()));
+        groups.sort_by_cached_key(|it| (is_suspect(it), it.first().map(|(it, _)| it.sort())));
+        let suspects = groups.partition_point(|group| !is_suspect(group));
+        let mut waiting = VecDeque::from([0..suspects, suspects..groups.len()]);
+        waiting.retain(|part| !part.is_empty());
+        let (mut kept, mut best) = (BTreeSet::new(), None);
         for _ in 0..MIN_TRIES.max(MAX_TRIED_BYTES / text.len().max(1)) {
-            let Some(part) = waiting.pop().filter(|part| !part.is_empty()) else { break };
+            let Some(part) = waiting.pop_front() else { break };
             let tried = kept.iter().copied().chain(part.clone()).map(|index| &groups[index]);
             if let Some(fixed) = apply(&editor, tried).and_then(|it| self.settle(it, &before)) {
                 kept.extend(part);
                 best = Some(fixed);
             } else if part.len() > 1 {
                 let middle = part.start.midpoint(part.end);
-                waiting.extend([middle..part.end, part.start..middle]);
+                waiting.extend([part.start..middle, middle..part.end]);
             }
         }
-        let groups =
-            groups.into_iter().enumerate().filter(|(at, _)| kept.binary_search(at).is_ok());
+        let groups = groups.into_iter().enumerate().filter(|(index, _)| kept.contains(index));
         Some((best?, groups.map(|(_, group)| group).collect()))
     }
 
@@ -140,42 +143,9 @@ impl<'a> Fixer<'a> {
         groups
     }
 
-    /// The findings that depend on no other object, the errors first.
     fn check(&self, text: &str) -> Vec<Found> {
-        let (mut found, mut object) = (Vec::new(), 0);
-        read_items(text, Input::Named, |item| {
-            object += 1;
-            let (findings, manifest) = match item {
-                Item::Manifest(manifest) => (self.linter.findings(&manifest.object), manifest),
-                Item::Unreadable(unreadable) => match unreadable.at {
-                    UnreadableAt::Object(manifest) => (vec![unreadable.finding], *manifest),
-                    UnreadableAt::Byte(_) => return,
-                },
-                _ => return,
-            };
-            let findings = self.linter.setup.config.judge(&manifest.object, findings);
-            found.extend(findings.into_iter().map(|finding| Found {
-                object,
-                name: manifest.object.metadata.name.clone(),
-                address: manifest.address.clone(),
-                finding,
-            }));
-        });
-        found.sort_by_key(|it| it.finding.severity != Severity::Error);
-        found
+        Found::all_in(text, self.linter)
     }
-}
-
-impl Found {
-    fn key(&self) -> (usize, &'static str, &'static str) {
-        (self.object, self.finding.rule.id, self.finding.severity.as_str())
-    }
-}
-
-fn counts(found: &[Found]) -> Counts {
-    let mut counts = Counts::new();
-    found.iter().for_each(|it| *counts.entry(it.key()).or_default() += 1);
-    counts
 }
 
 fn apply<'a>(editor: &Editor, groups: impl Iterator<Item = &'a Group<'a>>) -> Option<Fixed> {

@@ -1,6 +1,7 @@
 //! The texts that a report's files have once their findings are fixed.
 
 mod document;
+mod found;
 
 use std::{collections::BTreeMap, ops::Range};
 
