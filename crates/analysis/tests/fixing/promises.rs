@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use scaling_adapter::schedule::Schedule;
+use scaling_adapter::{
+    hpa::{Annotations, Metric, Problem},
+    schedule::Schedule,
+};
 use scaling_analysis::{
     Setup,
     lint::{self, Linter, Report},
     snapshot::{File, Selection, Snapshot},
 };
 use scaling_manifest::Contents;
-use scaling_rules::{Rule, Safety};
+use scaling_rules::{Object, Rule, Safety};
 use scaling_types::{Instant, Settings};
 
 /// They are about several objects, so mending one can show them for the first time.
@@ -69,7 +72,7 @@ fn comments(text: &str) -> Vec<&str> {
     text.lines().filter_map(|line| Some(line.split_once(" ## ")?.1)).collect()
 }
 
-/// Each schedule that the API server would have stored serves what it did.
+/// Each object that the API server would have stored serves what it did.
 fn serves_the_same(before: &str, after: &str) {
     let (before, after) = (Contents::parse(before), Contents::parse(after));
     if !before.faults.is_empty() {
@@ -83,8 +86,30 @@ fn serves_the_same(before: &str, after: &str) {
         changes.map(|change| (change.at, change.value.ok())).collect::<Vec<_>>()
     };
     for (old, new) in before.manifests.iter().zip(&after.manifests) {
-        if old.object.refusal().is_none() && old.object.spec != new.object.spec {
-            assert_eq!(old.object.schedule().map(served), new.object.schedule().map(served));
+        let (old, new) = (&old.object, &new.object);
+        if old.refusal().is_none() {
+            assert_eq!((old.hpa(), collected(old)), (new.hpa(), collected(new)));
+            if old.spec != new.spec {
+                assert_eq!(old.schedule().map(served), new.schedule().map(served));
+            }
         }
     }
+}
+
+/// The collector of each of an HPA's metrics, with its interval and the settings that it reads.
+fn collected(object: &Object) -> Vec<String> {
+    let annotations = Annotations::parse(&object.metadata.annotations);
+    let metrics = object.hpa().map(|spec| Metric::read_all(spec, &annotations)).unwrap_or_default();
+    let describe = |metric: &Metric<'_>| {
+        let is_ignored = |key: &str| {
+            metric
+                .problems
+                .iter()
+                .any(|it| matches!(it, Problem::Ignored { setting, .. } if setting.key == key))
+        };
+        let keys = metric.collector.iter().flat_map(|it| it.keys()).filter(|key| !is_ignored(key));
+        let settings: Vec<_> = keys.filter_map(|key| Some((key, metric.get(key)?.value))).collect();
+        format!("{:?} {:?} {settings:?}", metric.collector, metric.interval())
+    };
+    metrics.iter().map(describe).collect()
 }
