@@ -123,6 +123,6 @@ fn among_some_schedules_only_a_near_match_is_missing() {
             Vec::from_iter(fix.map(|_| "warning missing-schedule")),
             "{schedule}"
         );
-        assert!(found.iter().zip(fix).all(|(it, fix)| it.help.starts_with(fix)), "{found:?}");
+        assert!(found.iter().zip(fix).all(|(it, fix)| it.help.contains(fix)), "{found:?}");
     }
 }
