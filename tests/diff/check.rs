@@ -125,7 +125,8 @@ fn a_template_fails_only_when_it_changes() {
     let diff = |flags| {
         repository.run("kubectl-scaling").words("diff -R -f . --base-ref main").words(flags)
     };
-    assert_has(&diff("--check").success().stdout, &["Not checked", "hpa.yaml"]);
+    let unchanged = diff("--check").success().stdout;
+    assert_eq!(unchanged.matches("Not checked").count(), 1, "{unchanged}");
 
     repository.write("chart/templates/hpa.yaml", template(5));
     diff("").success();

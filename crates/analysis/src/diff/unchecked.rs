@@ -94,7 +94,7 @@ impl Comparison {
     pub(super) fn unchecked(&self) -> Notes {
         let (old, new) = (&self.old.coverage, &self.new.coverage);
         let mut notes: Notes = new.gaps().chain(new.unchecked().iter().cloned()).collect();
-        let old_gaps: Vec<_> = old.gaps().filter(|gap| !notes.contains(gap)).collect();
+        let old_gaps: Vec<_> = old.gaps_beyond(new).filter(|gap| !notes.contains(gap)).collect();
         notes.extend(old_gaps.iter().map(|gap| format!("on the old side, {gap}")));
 
         let place = if old.is_cluster() { "what you may list" } else { "these files" };

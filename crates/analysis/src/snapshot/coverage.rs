@@ -1,6 +1,6 @@
 //! Where a snapshot's objects are from, and what is missing from them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use scaling_rules::Severity;
 use scaling_types::Kind;
@@ -133,6 +133,14 @@ impl Coverage {
     /// A sentence for each part that was not read, or is out of date.
     pub fn gaps(&self) -> impl Iterator<Item = String> {
         self.skipped.iter().map(Skipped::note).chain(self.gaps_in_lists())
+    }
+
+    /// The same, without what `other` has in a file of the same text.
+    pub(crate) fn gaps_beyond(&self, other: &Self) -> impl Iterator<Item = String> {
+        let shared: HashSet<_> = other.unrendered_files().into_values().collect();
+        let is_own = |it: &&Skipped| it.incomplete.is_none() || !shared.contains(&*it.file.text);
+        let own: Vec<_> = self.skipped.iter().filter(is_own).map(Skipped::note).collect();
+        own.into_iter().chain(self.gaps_in_lists())
     }
 
     pub(crate) fn gaps_in_lists(&self) -> impl Iterator<Item = String> {
