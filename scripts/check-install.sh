@@ -6,10 +6,12 @@ cd "$(dirname "$0")/.."
 
 repository=$PWD
 binaries=(kubectl-scaling scaling-webhook)
-# One folder for all four builds, so that the dependencies are compiled once.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target}
+# One folder for all four builds, so that the dependencies are compiled once. It is not the
+# workspace's own, because cargo takes a crate of one checkout for that of another.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target}/install
+rm -rf "$CARGO_TARGET_DIR"/debug/.fingerprint/{scaling,kubectl-scaling}-* "$CARGO_TARGET_DIR/package"
 # As in the workspace's profile, which a package does not carry.
-export CARGO_PROFILE_DEV_DEBUG=false
+export CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
 
 scratch=$(mktemp -d)
 server=
