@@ -123,3 +123,20 @@ fn rendered_output_is_not_fixed() {
     assert_has(&lint(&folder, "-f - --fix").exits(2).stderr, &["only files can be fixed"]);
     assert_eq!(read(&folder), FAULTY.as_bytes());
 }
+
+#[test]
+fn a_split_entry_in_a_kustomization_asks_for_a_look_at_its_patches() {
+    let night = fixed().replace("11:30", "22:00").replace("14:00", "06:00");
+    for (text, is_listed, asks) in [
+        (&night, true, true),
+        (&night, false, false),
+        (&fixed().replace("London", "Lodnon"), true, false),
+    ] {
+        let folder = with_file(text);
+        if is_listed {
+            folder.write("kustomization.yaml", "resources: [a.yaml]\n");
+        }
+        let notes = lint(&folder, "-R -f . --fix --unsafe-fixes").success().stderr;
+        assert_eq!(notes.contains("a kustomize patch may count on"), asks, "{notes}");
+    }
+}

@@ -81,3 +81,28 @@ fn metrics_that_share_an_annotation_share_its_finding() {
     assert_eq!(ids(&found), ["incomplete-promql"]);
     assert_eq!(worst(&found), Some(Severity::Error));
 }
+
+#[test]
+fn a_misspelt_prefix_or_kind_does_not_pass_for_another_providers() {
+    let annotated = |key: &str| ids(&findings(&hpa(json!({key: "up"}), json!([pods("lag")]))));
+    assert_eq!(annotated("metrics-config.pods.lag.json-path/port"), ["malformed-annotation-key"]);
+    assert_eq!(annotated("metrics-config.example.com/port"), [""; 0]);
+
+    let describing = |kind: &str| {
+        let object = json!({
+            "describedObject": {"apiVersion": "zalando.org/v1", "kind": kind, "name": "sale"},
+            "metric": {"name": "sale"},
+            "target": {"type": "AverageValue", "averageValue": "10"},
+        });
+        findings(&hpa(json!({}), json!([{"type": "Object", "object": object}])))
+    };
+    for kind in ["Scalingschedule", "ScalingSchedules"] {
+        let found = describing(kind);
+        assert_eq!(
+            (ids(&found), worst(&found)),
+            (vec!["unserved-object"], Some(Severity::Warning))
+        );
+        assert!(found[0].help.contains("ScalingSchedule"), "{found:?}");
+    }
+    assert!(describing("ScalingSchedule").is_empty() && describing("Service").is_empty());
+}

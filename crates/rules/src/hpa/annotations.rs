@@ -6,11 +6,11 @@ use scaling_adapter::hpa::{Annotations, Collector, Group, Key, Metric, PREFIX};
 use scaling_types::{GoDuration, Metadata, hpa::MetricType, text::quote};
 
 use super::{
-    annotation_key,
+    MAX_METRICS, annotation_key,
     renames::{self, COLLECTED, TAKES_EFFECT},
     settings,
 };
-use crate::{Context, Edit, FieldPath, Finding, Fix, rule, typed};
+use crate::{Context, Edit, FieldPath, Finding, Fix, rule, suggest::misspelt, typed};
 
 /// The metrics that share one group of annotations, and have a collector.
 struct Readers<'a> {
@@ -41,6 +41,9 @@ pub(super) fn check(
 
     let mut findings: Vec<Finding> =
         metadata.annotations.iter().filter_map(|(key, value)| token(key, value)).collect();
+    findings.extend(
+        metadata.annotations.keys().filter_map(|key| misspelt_prefix(key)).take(MAX_METRICS),
+    );
     for group in annotations.groups() {
         let readers = readers.get(&(group.first.metric_type(), group.first.metric));
         findings.extend(
@@ -62,6 +65,16 @@ pub(super) fn check(
         }
     }
     findings
+}
+
+/// Such as `metrics-config.`, before a metric type.
+fn misspelt_prefix(key: &str) -> Option<Finding> {
+    let (first, rest) = key.split_once('.').filter(|_| !key.starts_with(PREFIX))?;
+    ["pods.", "object.", "external."].iter().find(|it| rest.starts_with(**it))?;
+    misspelt(first, 2, [PREFIX.trim_end_matches('.')])?;
+    let message = format!("the key does not start with {PREFIX:?}, so the adapter ignores it");
+    let help = format!("start it with {PREFIX:?}");
+    Some(Finding::new(&rule::MALFORMED_ANNOTATION_KEY, FieldPath::annotation(key), message, help))
 }
 
 fn token(key: &str, value: &str) -> Option<Finding> {

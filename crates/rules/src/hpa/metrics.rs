@@ -6,13 +6,14 @@ use scaling_adapter::{
     Behavior,
     hpa::{Collector, Metric},
 };
-use scaling_types::{hpa::TargetType, text::quote};
+use scaling_types::{Kind, hpa::TargetType, text::quote};
 
 use super::{at_most_warning_unless, is_ours, renames, source_path};
-use crate::{Context, Edit, Finding, Fix, rule};
+use crate::{Context, Edit, Finding, Fix, Severity, rule, suggest::misspelt};
 
 pub(super) fn check(metrics: &[Metric<'_>], context: &Context<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = metrics.iter().filter_map(|it| pitfall(it, context)).collect();
+    findings.extend(metrics.iter().filter_map(misspelt_kind));
     // Each replaced metric is reported at the next of its name, so that renaming those mends all.
     let mut waiting = BTreeMap::new();
     for metric in metrics {
@@ -63,6 +64,22 @@ fn pitfall(metric: &Metric<'_>, context: &Context<'_>) -> Option<Finding> {
         | Collector::Schedule => return None,
     };
     Some(finding.about(metric.name()))
+}
+
+/// No collector gets such a metric, so it would pass for another provider's.
+fn misspelt_kind(metric: &Metric<'_>) -> Option<Finding> {
+    let (written, kinds) =
+        (metric.source.described_object.kind.as_str(), Kind::SCHEDULES.map(Kind::name));
+    let is_unclaimed = metric.collector.is_none() && !kinds.contains(&written);
+    let meant = is_unclaimed.then(|| misspelt(written, 2, kinds)).flatten()?;
+    let field = source_path(metric).field("describedObject.kind");
+    let message = format!(
+        "{} is no kind of schedule, so the adapter does not collect the metric",
+        quote(written)
+    );
+    let finding = Finding::new(&rule::UNSERVED_OBJECT, field.clone(), message, "");
+    let fix = Fix::changing(renames::COLLECTED, [Edit::set(field, meant)]);
+    Some(finding.with_fix(fix).with_severity(Severity::Warning))
 }
 
 fn per_pod(metric: &Metric<'_>) -> Option<Fix> {

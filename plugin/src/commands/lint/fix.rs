@@ -124,6 +124,12 @@ fn tell(file: &FixedFile<'_>, verb: &str) {
             finding.rule.id, finding.field
         ))
     }));
+    lines.extend(file.may_break_patches().then(|| {
+        format!(
+            "a kustomize patch may count on the old index of an entry or name of a key in {}; check each overlay with `kubectl scaling diff -k DIR --base-ref HEAD`",
+            file.name
+        )
+    }));
     output::notes(lines.iter().map(String::as_str));
 }
 

@@ -6,7 +6,7 @@ mod found;
 use std::{collections::BTreeMap, ops::Range};
 
 use scaling_manifest::{Locator, Place};
-use scaling_rules::{Finding, Safety};
+use scaling_rules::{Action, Finding, Fix, Safety};
 
 use self::document::Fixer;
 use super::{Entry, Linter, Report};
@@ -24,6 +24,18 @@ pub struct FixedFile<'a> {
     pub after: String,
     /// What was fixed, including faults that only came to light on the way.
     pub findings: Vec<Finding>,
+    is_kustomized: bool,
+}
+
+impl FixedFile<'_> {
+    /// Whether a kustomization lists it, and an entry has moved or a key has another name or is gone.
+    pub fn may_break_patches(&self) -> bool {
+        let mut edits = self.findings.iter().filter_map(Finding::fix).flat_map(Fix::edits);
+        self.is_kustomized
+            && edits.any(|it| {
+                matches!(it.action, Action::Rename(_) | Action::Replace(_) | Action::Remove)
+            })
+    }
 }
 
 /// A part of a file, and what a fix puts there.
@@ -59,7 +71,14 @@ impl Report {
             }
             after.push_str(&file.text[done..]);
             let (name, before) = (&*file.name.text, file.text.as_str());
-            (!findings.is_empty()).then_some(FixedFile { name, before, after, findings })
+            let is_kustomized = file.listed_in.is_some();
+            (!findings.is_empty()).then_some(FixedFile {
+                name,
+                before,
+                after,
+                findings,
+                is_kustomized,
+            })
         });
         files.collect()
     }
