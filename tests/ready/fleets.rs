@@ -97,6 +97,17 @@ fn scale_up(stage: &Stage, random: &mut Rng, services: &mut [Service]) -> Vec<Va
     pending
 }
 
+/// These pods fit in every fixed order, and the real scheduler has left one of them pending.
+#[test]
+fn a_fleet_that_fits_only_with_luck_lacks_room() {
+    let mut random = Rng::with_seed(87);
+    let mut objects = nodes(&mut random);
+    for it in services(&mut random, &objects) {
+        objects.extend([sale(&it.name, it.pods), hpa(&it.name), it.deployment]);
+    }
+    assert!(kinds(&check(&format!("--by {MIDDAY}"), &objects)).contains(&"capacity"));
+}
+
 #[test]
 fn never_says_that_pods_fit_which_the_scheduler_leaves_pending() {
     let mut tally = BTreeMap::<&str, u32>::new();

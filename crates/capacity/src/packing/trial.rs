@@ -2,12 +2,19 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use fastrand::Rng;
+
 /// In the fair trial the shapes take turns this often.
 const TURNS: i64 = 8;
 /// With at most so many shapes, each also gets a trial in which it comes last.
 const FEW_SHAPES: usize = 12;
+/// With few shapes, so many further trials leave the order and the node partly to chance.
+const CHANCE_TRIALS: u64 = 64;
 /// Past so many pods for each node, several are placed at a time.
 const PODS_ONE_BY_ONE: i64 = 64;
+
+/// The rank of an empty node.
+const SCALE: f64 = (1 << 20) as f64;
 
 /// Pods that are alike.
 pub(super) struct Shape {
@@ -36,6 +43,8 @@ enum Choice {
     Evenly,
     /// The node that is left with the smallest share.
     Fullest,
+    /// One of the emptier nodes, by this seed. The scheduler has more scores, and breaks ties at random.
+    Wavering(u64),
 }
 
 impl Shape {
@@ -66,7 +75,24 @@ pub(super) fn run_all(shapes: &[Shape], mut bins: Vec<Bin>) -> Vec<Vec<i64>> {
         _ => &[Choice::Emptiest, Choice::Evenly],
     };
     let trials = queues.iter().flat_map(|queue| choices.iter().map(move |&choice| (queue, choice)));
-    trials.map(|(queue, choice)| run(shapes, &bins, queue, choice)).collect()
+    let trials = trials.map(|(queue, choice)| run(shapes, &bins, queue, choice));
+    let by_chance = (0..CHANCE_TRIALS).filter(|_| present.len() <= FEW_SHAPES).map(|seed| {
+        run(shapes, &bins, &shuffled_turns(shapes, &present, seed), Choice::Wavering(seed))
+    });
+    trials.chain(by_chance).collect()
+}
+
+/// The turns of the fair trial, in an order that depends only on the seed.
+fn shuffled_turns(shapes: &[Shape], present: &[usize], seed: u64) -> Vec<(usize, i64)> {
+    let mut order = present.repeat(TURNS as usize);
+    order.sort_by_key(|&it| &shapes[it].requests);
+    Rng::with_seed(seed).shuffle(&mut order);
+    let mut turns = vec![0; shapes.len()];
+    let next_turn = |it: usize| {
+        turns[it] += 1;
+        (it, shapes[it].pods.saturating_mul(turns[it]) / TURNS)
+    };
+    order.into_iter().map(next_turn).collect()
 }
 
 /// Small pods before large ones, and those that can run anywhere before those that cannot.
@@ -105,7 +131,13 @@ fn run(shapes: &[Shape], bins: &[Bin], queue: &[(usize, i64)], choice: Choice) -
         }
         let candidate = |bin: usize, free: &[i64], taken: i64| {
             let fits = free.iter().zip(&shape.requests).all(|(free, own)| free >= own);
-            fits.then(|| (choice.rank(shape, &bins[bin], free, taken), Reverse(bin), taken))
+            fits.then(|| {
+                (
+                    choice.rank(shape, &bins[bin], free, taken) + choice.whim(bin, free),
+                    Reverse(bin),
+                    taken,
+                )
+            })
         };
         let open = (0..bins.len()).filter(|&bin| bins[bin].accepts[shape.placement]);
         heap.clear();
@@ -130,13 +162,19 @@ fn run(shapes: &[Shape], bins: &[Bin], queue: &[(usize, i64)], choice: Choice) -
 impl Choice {
     /// The node with the highest rank gets the pod. `taken` is how many of the shape it has got.
     fn rank(self, shape: &Shape, bin: &Bin, free: &[i64], taken: i64) -> i64 {
-        const SCALE: f64 = (1 << 20) as f64;
         let share = |it: usize| (free[it] - shape.requests[it]) as f64 / bin.size[it].max(1) as f64;
         let left = ((share(0) + share(1)) / 2.0 * SCALE) as i64;
         match self {
-            Self::Emptiest => left,
+            Self::Emptiest | Self::Wavering(_) => left,
             Self::Evenly => left.saturating_sub(taken.saturating_mul(2 * SCALE as i64)),
             Self::Fullest => -left,
         }
+    }
+
+    /// What chance adds to a node's rank. It is drawn anew whenever the node gets a pod.
+    fn whim(self, bin: usize, free: &[i64]) -> i64 {
+        let Self::Wavering(seed) = self else { return 0 };
+        let state = (seed << 48) ^ ((bin as u64) << 32) ^ free[0] as u64;
+        Rng::with_seed(state).i64(0..SCALE as i64 / 4)
     }
 }

@@ -2,6 +2,7 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta, WeekdaySet};
 use scaling_adapter::schedule::{Entry, Field, Schedule, Timing, Weekly};
+use scaling_compose::minutes_to_midnight;
 use scaling_types::{Instant, Zone};
 
 use super::{
@@ -46,12 +47,6 @@ impl LongDay {
         let (date, minute) = (wall_time.date(), minute_of_day(wall_time.time()) + 1);
         (extra_minutes > 0).then_some(Self { date, last_second, minute, extra_minutes })
     }
-}
-
-/// The duration that reaches midnight from `start` on each of `days`, the long one included.
-/// On the others, the adapter cuts off what is too much.
-pub(super) fn minutes_to_midnight(zone: Zone, days: WeekdaySet, start: i64) -> i64 {
-    DAY - start + LongDay::within(zone, days, start, DAY).map_or(0, |day| day.extra_minutes)
 }
 
 pub(super) fn check(schedule: &Schedule, context: &Context<'_>) -> Vec<Finding> {

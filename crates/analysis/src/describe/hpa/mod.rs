@@ -21,7 +21,7 @@ use std::{
     collections::{BTreeSet, HashMap},
 };
 
-use scaling_adapter::hpa::{Annotations, Metric};
+use scaling_adapter::hpa::{Annotations, Reader};
 use scaling_rules::Object;
 use scaling_types::hpa::HpaSpec;
 use serde::Serialize;
@@ -112,7 +112,8 @@ impl<'a> Examiner<'a> {
         let spec = readable_spec(hpa).unwrap_or(&no_spec);
         let evidence = evidence.unwrap_or(&no_evidence);
         let annotations = Annotations::parse(&hpa.object.metadata.annotations);
-        let metrics = Metric::read_all(spec, &annotations);
+        let metrics =
+            Reader::new(self.setup.release.unwrap_or_default(), None).read_all(spec, &annotations);
         let (scale, ready) = (evidence.scale(), evidence.ready_pods());
         let sync = hpa.status.as_ref().map(|status| LastSync::new(spec, status, scale, ready));
         let mut case = Case { examiner: self, id, hpa, spec, evidence, sync, rows: Vec::new() };
