@@ -1,5 +1,7 @@
 //! Checks each object as it is read, so that little of it need be kept.
 
+use std::collections::HashSet;
+
 use scaling_adapter::schedule::{Entry as ScheduleEntry, Schedule, Timing};
 use scaling_rules::{Finding, Object, across, check_promql};
 use scaling_types::Instant;
@@ -7,7 +9,7 @@ use scaling_types::Instant;
 use super::{Entry, across::targets::Target, checked::Checked};
 use crate::{
     Setup,
-    snapshot::{Hpa, Position, Summarize},
+    snapshot::{Hpa, Objects, Position, Summarize},
 };
 
 /// Applies the rules to each object.
@@ -80,6 +82,22 @@ impl Summarize for Linter<'_> {
             Checked::new(&object, findings, self.setup, position)
         });
         ScheduleSummary { peak: self.future_peak(&object).unwrap_or(0), checked }
+    }
+
+    /// A schedule's place holds on to its file's text, and matters later only in a build or for a
+    /// name that the file has twice.
+    fn schedules_of_file(&self, all: Objects<ScheduleSummary>) -> Objects<ScheduleSummary> {
+        let mut seen = HashSet::new();
+        if !all.iter().all(|(id, _)| seen.insert(id)) {
+            return all;
+        }
+        let without_place = |(id, mut schedule): (_, ScheduleSummary)| {
+            if let Some(checked) = &mut schedule.checked {
+                checked.origin.take_if(|origin| origin.file.build().is_none());
+            }
+            (id, schedule)
+        };
+        all.into_iter().map(without_place).collect()
     }
 
     fn hpa(&self, hpa: Hpa, position: Option<Position<'_, '_>>) -> HpaSummary {

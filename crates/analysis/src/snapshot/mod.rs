@@ -64,6 +64,11 @@ pub trait Summarize: Sync {
 
     /// Summarizes an HPA.
     fn hpa(&self, hpa: Hpa, position: Option<Position<'_, '_>>) -> Self::Hpa;
+
+    /// Lets go of more, once all the schedules of one file are known.
+    fn schedules_of_file(&self, all: Objects<Self::Schedule>) -> Objects<Self::Schedule> {
+        all
+    }
 }
 
 /// The snapshot that a [`Summarize`] fills.

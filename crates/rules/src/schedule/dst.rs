@@ -28,7 +28,6 @@ pub(super) struct LongDay {
     last_second: Instant,
     /// The minute of the day from which the clocks go back.
     minute: i64,
-    extra_minutes: i64,
 }
 
 impl LongDay {
@@ -45,7 +44,7 @@ impl LongDay {
         let extra_minutes = (zone.offset(last_second) - zone.offset(transition)).num_minutes();
         let wall_time = zone.wall_time(last_second);
         let (date, minute) = (wall_time.date(), minute_of_day(wall_time.time()) + 1);
-        (extra_minutes > 0).then_some(Self { date, last_second, minute, extra_minutes })
+        (extra_minutes > 0).then_some(Self { date, last_second, minute })
     }
 }
 

@@ -62,6 +62,7 @@ impl<S, H> Snapshot<S, H> {
             }
             _ => {}
         });
+        snapshot.schedules = keep.schedules_of_file(snapshot.schedules);
         snapshot
     }
 }
