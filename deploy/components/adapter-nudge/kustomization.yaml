@@ -4,3 +4,11 @@ kind: Component
 
 resources:
   - rbac.yaml
+
+# The monitor may not ask what the adapter is allowed, so it is told. List this after `monitor`.
+patches:
+  - target: {kind: Deployment, name: scaling-monitor}
+    patch: |-
+      - op: add
+        path: /spec/template/spec/containers/0/args/-
+        value: --nudge
