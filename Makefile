@@ -21,6 +21,9 @@ chart:
 	cp deploy/base/mutating.yaml deploy/base/validating.yaml deploy/chart/files/
 	cp deploy/self-signed/policy.yaml deploy/chart/files/ca-bundle-only.yaml
 	cp deploy/components/crash-guard/policy.yaml deploy/chart/files/crash-guard.yaml
+	cp deploy/components/monitor/role.yaml deploy/chart/files/monitor-role.yaml
+	cp deploy/components/monitor-alerts/alerts.yaml deploy/chart/files/monitor-alerts.yaml
+	cp deploy/components/monitor-alerts/dashboard.json deploy/chart/files/dashboard.json
 	cp deploy/components/monitoring/alerts.yaml deploy/chart/files/alerts.yaml
 	cp deploy/components/plugin-roles/roles.yaml deploy/chart/files/plugin-roles.yaml
 

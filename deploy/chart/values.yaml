@@ -51,13 +51,14 @@ webhooks:
 # The name of the Service, the Deployment and the webhook configurations. The default is
 # RELEASE-scaling-webhook, or the release's name if that contains scaling-webhook.
 fullnameOverride: ""
-# On every object, and on the pods.
+# On every object, and on all pods.
 commonLabels: {}
 # On every object.
 commonAnnotations: {}
+
+# From here to topologySpreadConstraints: the webhook's pods. The monitor has values of its own.
 podLabels: {}
 podAnnotations: {}
-
 replicas: 2
 # No CPU limit: throttling would add to the latency of every write that waits for us.
 resources:
@@ -104,12 +105,44 @@ service:
 crashGuard:
   enabled: false
 
-# A ServiceMonitor and alerts, for the Prometheus Operator.
+# Runs `kubectl scaling monitor`, which foresees the pods that will not come: see docs/monitor.md.
+# It shares the webhook's image, pull secrets, config and security contexts.
+monitor:
+  enabled: false
+  # How far it looks ahead. The default is 14d.
+  horizon: ""
+  # How long every pod takes to become Ready, such as 90s. The default is to measure it.
+  startUp: ""
+  # How long a node autoscaler takes to add nodes, such as 4m. Without it, full nodes are a shortfall.
+  nodeStartUp: ""
+  # Further flags. With adapterNudge, --nudge is added unless --no-nudge is here.
+  extraArgs: []
+  # Enough for 5,000 HPAs.
+  resources:
+    requests:
+      cpu: 100m
+      memory: 160Mi
+    limits:
+      memory: 320Mi
+  podLabels: {}
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector:
+    kubernetes.io/os: linux
+  tolerations: []
+  affinity: {}
+
+# A ServiceMonitor and alerts, for the Prometheus Operator. With monitor.enabled, also those of the
+# monitor, and its dashboard.
 monitoring:
   enabled: false
   # kube-prometheus-stack selects only what carries the name of its own Helm release.
   labels:
     release: kube-prometheus-stack
+  # On the dashboard's ConfigMap, for Grafana's sidecar.
+  dashboardLabels:
+    grafana_dashboard: "1"
+  dashboardAnnotations: {}
 
 networkPolicy:
   enabled: false

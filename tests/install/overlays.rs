@@ -4,10 +4,6 @@ use serde_json::{Value, json};
 
 use super::stand_ins::{Rendered, items, text};
 
-fn named<'a>(manifests: &'a Rendered, kind: &str, name: &str) -> &'a Value {
-    manifests.all(kind).find(|object| object["metadata"]["name"] == name).unwrap()
-}
-
 #[test]
 fn an_overlay_keeps_the_issuer_that_it_names() {
     let issuer = json!({"group": "cert-manager.io", "kind": "ClusterIssuer", "name": "internal"});
@@ -26,7 +22,7 @@ patches:
       - {{op: replace, path: /spec/issuerRef, value: {issuer}}}
 "
         ));
-        let serving = named(&manifests, "Certificate", "acme-scaling-webhook-tls");
+        let serving = manifests.named("Certificate", "acme-scaling-webhook-tls");
         assert_eq!(serving["spec"]["issuerRef"], issuer);
         assert_eq!(manifests.all("Certificate").count(), certificates);
         assert_eq!(manifests.all("Issuer").count(), issuers);
@@ -36,7 +32,7 @@ patches:
 #[test]
 fn a_renamed_ca_keeps_its_secret_and_its_issuers() {
     let (manifests, ca) = (Rendered::folder("examples/overlay"), "acme-scaling-webhook-ca");
-    let spec = |kind, name| &named(&manifests, kind, name)["spec"];
+    let spec = |kind, name| &manifests.named(kind, name)["spec"];
     assert_eq!(spec("Certificate", ca)["secretName"], ca);
     assert_eq!(spec("Certificate", ca)["issuerRef"]["name"], "acme-scaling-webhook-self-signed");
     assert_eq!(spec("Issuer", ca)["ca"]["secretName"], ca);

@@ -9,22 +9,33 @@
 {{- .Values.fullnameOverride | default $name | trunc 63 | trimAll "-" -}}
 {{- end -}}
 
+{{/* The name of the monitor's objects. */}}
+{{- define "scaling.monitorName" -}}
+{{ include "scaling.name" . | trimSuffix "-webhook" | trunc 55 | trimAll "-" }}-monitor
+{{- end -}}
+
 {{/* The off switch and the alerts rely on the name label, so no value changes it. */}}
 {{- define "scaling.selector" -}}
 app.kubernetes.io/name: scaling-webhook
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end -}}
 
+{{/* Another name, so that nothing which selects the webhook's pods finds the monitor's. */}}
+{{- define "scaling.monitorSelector" -}}
+app.kubernetes.io/name: scaling-monitor
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end -}}
+
 {{/*
-An object's metadata. Takes a dict of `root` and optionally `name`, `clusterWide`, `labels` and
-`annotations`.
+An object's metadata. Takes a dict of `root` and optionally `monitor` (true for the monitor's
+objects), `name`, `clusterWide`, `labels` and `annotations`.
 */}}
 {{- define "scaling.metadata" -}}
 {{- $root := .root -}}
-{{- $labels := include "scaling.selector" $root | fromYaml -}}
+{{- $labels := include (.monitor | default false | ternary "scaling.monitorSelector" "scaling.selector") $root | fromYaml -}}
 {{- $_ := set $labels "app.kubernetes.io/managed-by" $root.Release.Service -}}
 {{- $_ := set $labels "helm.sh/chart" (print $root.Chart.Name "-" $root.Chart.Version | replace "+" "_" | trunc 63) -}}
-name: {{ .name | default (include "scaling.name" $root) | quote }}
+name: {{ .name | default (include (.monitor | default false | ternary "scaling.monitorName" "scaling.name") $root) | quote }}
 {{- if not .clusterWide }}
 namespace: {{ $root.Release.Namespace | quote }}
 {{- end }}
@@ -36,12 +47,13 @@ annotations: {{- toYaml . | nindent 2 }}
 
 {{/*
 The objects of a file in files/, with this release's metadata and under their own names. `make chart`
-copies those files from the kustomize install. Takes a dict of `root`, `manifests` and optionally `labels`.
+copies those files from the kustomize install. Takes a dict of `root`, `manifests` and optionally
+`monitor` and `labels`.
 */}}
 {{- define "scaling.copy" -}}
 {{- range regexSplit "(?m)^---\\s*$" .manifests -1 }}
 {{- $object := fromYaml . }}
-{{- $metadata := dict "root" $.root "labels" $.labels "name" $object.metadata.name "clusterWide" (not $object.metadata.namespace) }}
+{{- $metadata := dict "root" $.root "monitor" $.monitor "labels" $.labels "name" $object.metadata.name "clusterWide" (not $object.metadata.namespace) }}
 ---
 {{ include "scaling.metadata" $metadata | fromYaml | set $object "metadata" | toYaml }}
 {{- end }}

@@ -1,14 +1,20 @@
-{{/* The fields of a pod's spec that any Deployment of this chart takes from the values. */}}
+{{/*
+The fields of a pod's spec that both Deployments take from the values. Takes a dict of `root` and
+`placement`, the values that say where this pod runs.
+*/}}
 {{- define "scaling.pod" -}}
-securityContext: {{- toYaml (.Values.podSecurityContext | default dict) | nindent 2 }}
-{{- range $field := list "imagePullSecrets" "nodeSelector" "priorityClassName" "tolerations" }}
-{{- with get $.Values $field }}
+securityContext: {{- toYaml (.root.Values.podSecurityContext | default dict) | nindent 2 }}
+{{- with .root.Values.imagePullSecrets }}
+imagePullSecrets: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- range $field := list "affinity" "nodeSelector" "priorityClassName" "tolerations" }}
+{{- with get $.placement $field }}
 {{ dict $field . | toYaml }}
 {{- end }}
 {{- end }}
 {{- end -}}
 
-{{/* The same for a container. */}}
+{{/* What both containers take from the values. */}}
 {{- define "scaling.container" -}}
 image: {{ include "scaling.image" . | quote }}
 {{- with .Values.image.pullPolicy }}

@@ -27,15 +27,12 @@ spec:
       enableServiceLinks: false
       {{- /* The 5 s of --shutdown-delay, up to 10 s of draining, and a margin. */}}
       terminationGracePeriodSeconds: 30
-      {{- include "scaling.pod" . | nindent 6 }}
+      {{- include "scaling.pod" (dict "root" . "placement" .Values) | nindent 6 }}
       {{- if .Values.hostNetwork }}
       hostNetwork: true
       {{- end }}
       {{- with .Values.dnsPolicy | default (ternary "ClusterFirstWithHostNet" "" .Values.hostNetwork) }}
       dnsPolicy: {{ . }}
-      {{- end }}
-      {{- with .Values.affinity }}
-      affinity: {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- with .Values.topologySpreadConstraints }}
       topologySpreadConstraints:

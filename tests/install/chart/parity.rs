@@ -12,6 +12,10 @@ use crate::{
 
 /// Each folder of deploy/components, and the values that stand for it.
 const COMPONENTS: &[(&str, &str)] = &[
+    // It comes first, because adapter-nudge patches it.
+    ("monitor", "monitor: {enabled: true}"),
+    // The chart has these when both `monitor` and `monitoring` are on.
+    ("monitor-alerts", ""),
     ("adapter-nudge", "adapterNudge: {enabled: true}"),
     ("crash-guard", "crashGuard: {enabled: true}"),
     ("fail-open", "webhooks: {schedules: {failurePolicy: Ignore}}"),
@@ -53,9 +57,15 @@ fn each_install_is_the_same_alone_and_with_every_component() {
 fn a_release_name_is_the_same_as_a_name_prefix() {
     for (folder, mode) in INSTALLS {
         let overlay = format!(
-            "{{namePrefix: acme-, resources: [REPOSITORY/{folder}], transformers: [REPOSITORY/{folder}/names]}}"
+            "
+namePrefix: acme-
+resources: [REPOSITORY/{folder}]
+components: [REPOSITORY/deploy/components/monitor]
+transformers: [REPOSITORY/{folder}/names]
+"
         );
-        assert_same(Rendered::chart("acme", mode), Rendered::overlay(&overlay));
+        let values = format!("{mode}\nmonitor: {{enabled: true}}");
+        assert_same(Rendered::chart("acme", &values), Rendered::overlay(&overlay));
     }
 }
 

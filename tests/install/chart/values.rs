@@ -75,7 +75,8 @@ fn each_value_reaches_its_field_and_the_api_server_takes_them() {
         json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "scaling-system"}}),
     );
     let longest = "a".repeat(53);
-    let odd_names = ["123", "true", "v1.2", &longest].map(|release| Rendered::chart(release, ""));
+    let odd_names = ["123", "true", "v1.2", &longest]
+        .map(|release| Rendered::chart(release, "monitor: {enabled: true}"));
     let all = odd_names.into_iter().chain([manifests]).flat_map(|it| it.0).collect();
     cluster
         .kubectl("create --dry-run=server --validate=strict -f -")
@@ -97,6 +98,9 @@ fn values_that_cannot_work_are_refused_with_the_cause() {
         ("certificates: {mode: secret}", "needs certificates.secretName"),
         ("certificates: {mode: secret, secretName: mine}", "needs certificates.caBundle"),
         ("certificates: {mode: secret, secretName: mine, caBundle: LS0tLS1C}", "BEGIN CERTIFICATE"),
+        ("monitor: {nodeStartup: 4m}", "nodeStartup"),
+        ("monitor: {horizon: 14}", "horizon"),
+        ("monitor: {startUp: 2 minutes}", "startUp"),
         ("ports: {https: 8080}", "must differ"),
         ("{hostNetwork: true, ports: {https: 10250}}", "the kubelet's"),
     ] {

@@ -43,6 +43,12 @@ impl Rendered {
         found[0]
     }
 
+    #[track_caller]
+    pub fn named(&self, kind: &str, name: &str) -> &Value {
+        let found = self.all(kind).find(|object| object["metadata"]["name"] == name);
+        found.unwrap_or_else(|| panic!("no {kind} {name}"))
+    }
+
     /// Everything as one document for kubectl.
     pub fn list(&self) -> String {
         json!({"apiVersion": "v1", "kind": "List", "items": self.0}).to_string()

@@ -1,0 +1,226 @@
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: scaling-monitor
+  namespace: scaling-system
+  labels:
+    app.kubernetes.io/name: scaling-monitor
+    # kube-prometheus-stack selects only what carries the name of its own Helm release.
+    release: kube-prometheus-stack
+spec:
+  groups:
+    # A restart of the monitor neither ends an alert nor begins one: each rule drops the pod's labels,
+    # and looks 5 minutes back. So each `for` is longer than that, or one bad sample would fire.
+    - name: scaling-monitor
+      rules:
+        - record: hpa:scaling_hpa_obstacle:recent
+          expr: max by (namespace, name, obstacle) (last_over_time(scaling_hpa_obstacle[5m]))
+
+        # What the adapter alone holds back is left to the adapter's alerts: one cause, one alert.
+        - record: hpa:scaling_hpa_shortfall_replicas:recent
+          expr: |-
+            max by (namespace, name) (last_over_time(scaling_hpa_shortfall_replicas[5m])) > 0
+            unless on (namespace, name) (
+              hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
+              unless on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle!="adapter"}
+            )
+
+        - alert: ScalingShortfallAhead
+          expr: |-
+            max by (namespace, name) (last_over_time(scaling_hpa_shortfall_timestamp_seconds[5m]))
+            and hpa:scaling_hpa_shortfall_replicas:recent
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              HPA {{ $labels.namespace }}/{{ $labels.name }} will lack
+              {{ range printf "hpa:scaling_hpa_shortfall_replicas:recent{namespace=%q, name=%q}" $labels.namespace $labels.name | query }}{{ .Value }}{{ end }}
+              of its pods from {{ humanizeTimestamp $value }}.
+            description: &shortfall >-
+              In the way:
+              {{ range $i, $it := printf "hpa:scaling_hpa_obstacle:recent{namespace=%q, name=%q}" $labels.namespace $labels.name | query | sortByLabel "obstacle" }}{{ if $i }}, {{ end }}{{ $it.Labels.obstacle }}{{ end }}.
+              For the fix, run `kubectl scaling ready -n {{ $labels.namespace }} {{ $labels.name }}
+              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}`.
+
+        # The tolerance alone costs less than a tenth of the pods, which is no reason to wake anyone.
+        - alert: ScalingShortfallWithinADay
+          expr: |-
+            min by (namespace, name) (last_over_time(scaling_hpa_first_shortfall_timestamp_seconds[5m])) < time() + 24 * 3600
+            and hpa:scaling_hpa_shortfall_replicas:recent
+            and on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle!~"adapter|tolerance"}
+          for: 10m
+          labels:
+            severity: critical
+          annotations:
+            summary: HPA {{ $labels.namespace }}/{{ $labels.name }} lacks pods from {{ humanizeTimestamp $value }}.
+            description: *shortfall
+
+        - alert: ScalingObstacle
+          expr: |-
+            hpa:scaling_hpa_obstacle:recent{obstacle!="adapter"}
+            unless on (namespace, name) hpa:scaling_hpa_shortfall_replicas:recent
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              HPA {{ $labels.namespace }}/{{ $labels.name }} has an obstacle ({{ $labels.obstacle }}),
+              and the pods that it costs cannot be counted.
+            description: For the cause, run `kubectl scaling describe hpa/{{ $labels.name }} -n {{ $labels.namespace }}`.
+
+        # About 90 s and the start-up time are normal, since a ramp's last step comes at the start.
+        - alert: ScalingLastPodLate
+          expr: |-
+            max by (namespace, name) (last_over_time(scaling_hpa_lateness_timestamp_seconds[5m]))
+            and max by (namespace, name) (last_over_time(scaling_hpa_lateness_seconds[5m])) > 10 * 60
+          for: 30m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              The last pod of HPA {{ $labels.namespace }}/{{ $labels.name }} will be Ready more than
+              10 minutes into the window of {{ humanizeTimestamp $value }}.
+            description: >-
+              To see what takes the time, run `kubectl scaling ready -n {{ $labels.namespace }} {{ $labels.name }}
+              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}`.
+              If the window already opens that long before the load comes, silence this alert for the HPA.
+
+        # A tenth is spared for the HPA's tolerance, and for the odd pod that restarts.
+        - alert: ScalingPodsMissing
+          expr: |-
+            min by (namespace, name) (
+              last_over_time(scaling_hpa_ready_replicas[5m]) / last_over_time(scaling_hpa_wanted_replicas[5m])
+            ) < 0.9
+            unless on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
+          for: 10m
+          labels:
+            severity: critical
+          annotations:
+            summary: >-
+              HPA {{ $labels.namespace }}/{{ $labels.name }} has {{ humanizePercentage $value }} of
+              the Ready pods that its open window wants.
+            description: For the cause, run `kubectl scaling describe hpa/{{ $labels.name }} -n {{ $labels.namespace }}`.
+
+        # The reasons `template` and `placement` are normal, and leave most of the check standing.
+        - alert: ScalingHpasUnchecked
+          expr: |-
+            count by (namespace, reason) (
+              max by (namespace, name, reason) (last_over_time(scaling_hpa_unchecked{reason!~"template|placement"}[5m]))
+            )
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: No shortfall can be foreseen for {{ $value }} of the HPAs in {{ $labels.namespace }} ({{ $labels.reason }}).
+            description: For the cause, run `kubectl scaling forecast -n {{ $labels.namespace }}`.
+
+        # An adapter that keeps crashing counts as down in between, too.
+        - alert: ScalingAdapterDown
+          expr: min(min_over_time(scaling_adapter_up[5m])) == 0
+          for: 10m
+          labels:
+            severity: critical
+          annotations:
+            summary: The custom metrics API is unavailable, or does not lead to kube-metrics-adapter.
+            description: No HPA follows its schedule. Run `kubectl scaling doctor`.
+
+        # An HPA trails a step of its schedule for a minute or two. The offset keeps such HPAs from
+        # adding up to one long alert.
+        - alert: ScalingAdapterNotDelivering
+          expr: |-
+            count(
+              hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
+              and hpa:scaling_hpa_obstacle:recent offset 6m
+            )
+            unless on () min_over_time(scaling_adapter_up[5m]) == 0
+          for: 6m
+          labels:
+            severity: critical
+          annotations:
+            summary: The adapter does not bring {{ $value }} of the HPAs their schedules.
+            description: >-
+              Run `kubectl scaling doctor` to check the adapter, and `kubectl scaling lint -A` to find a
+              schedule that crashes it. Among the HPAs:
+              {{ range $i, $it := query "topk(5, hpa:scaling_hpa_obstacle:recent{obstacle='adapter'})" }}{{ if $i }}, {{ end }}{{ $it.Labels.namespace }}/{{ $it.Labels.name }}{{ end }}.
+
+        - alert: ScalingScheduleBroken
+          expr: max by (kind, namespace, name) (last_over_time(scaling_schedule_broken[5m])) == 1
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: The adapter fails on {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}.
+            description: >-
+              It serves no value for it. For the fix, run `kubectl scaling describe
+              {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.
+
+        # After an edit they disagree until the adapter has collected it and the monitor has asked again.
+        - alert: ScalingServedValueDisagrees
+          expr: |-
+            max by (kind, namespace, name) (last_over_time(scaling_schedule_served_disagrees[5m])) == 1
+            unless on (kind, namespace, name) last_over_time(scaling_schedule_broken[5m]) == 1
+            unless on () ALERTS{alertname=~"ScalingAdapterDown|ScalingAdapterNotDelivering"}
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              The adapter serves no value, or another than expected, for {{ $labels.kind }}
+              {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}.
+            description: >-
+              To see both values, run `kubectl scaling describe
+              {{ with $labels.namespace }}-n {{ . }} {{ else }}-A cluster/{{ end }}{{ $labels.name }}`.
+              If they agree there, the section `adapter` of the monitor's config file does not fit the adapter.
+
+        - alert: ScalingScheduleRunsOut
+          expr: |-
+            max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) > time() < time() + 7 * 24 * 3600
+            and max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m])) > 0
+          for: 15m
+          labels:
+            severity: info
+          annotations:
+            summary: >-
+              The last window of {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }}
+              ends at {{ humanizeTimestamp $value }}.
+            description: >-
+              That is normal for a sale. If it should go on, add entries. To see those that it has, run
+              `kubectl scaling describe {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.
+
+        - alert: ScalingErrorFindings
+          expr: max by (namespace, rule) (last_over_time(scaling_findings{severity="error"}[5m])) > 0
+          for: 30m
+          labels:
+            severity: warning
+          annotations:
+            summary: Objects {{ with $labels.namespace }}in {{ . }}{{ else }}outside any namespace{{ end }} break the rule {{ $labels.rule }}.
+            description: >-
+              For the objects and their fixes, run `kubectl scaling lint {{ with $labels.namespace }}-n {{ . }}{{ else }}-A{{ end }}`.
+              For the reason, run `kubectl scaling explain {{ $labels.rule }}`.
+
+        # 10 minutes span the pauses of a pod that keeps crashing before its first analysis.
+        - alert: ScalingMonitorBlind
+          expr: max by (namespace) (max_over_time(scaling_monitor_up[10m])) == 0
+          for: 6m
+          labels:
+            severity: critical
+          annotations:
+            summary: >-
+              The monitor cannot
+              {{ with query "max by (resource) (scaling_monitor_source_up) == 0" | sortByLabel "resource" }}read {{ range $i, $it := . }}{{ if $i }}, {{ end }}{{ $it.Labels.resource }}{{ end }}{{ else }}finish an analysis{{ end }}.
+            description: >-
+              Shortfalls go unnoticed, and an alert that has ended may not be mended. For the cause, run
+              `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=scaling-monitor --tail=50`.
+
+        - alert: ScalingMonitorAbsent
+          expr: absent(scaling_monitor_up)
+          for: 10m
+          labels:
+            severity: critical
+          annotations:
+            summary: Prometheus gets no metrics from the monitor.
+            description: >-
+              Shortfalls go unnoticed, and an alert that has ended may not be mended. Run
+              `kubectl get pods -A -l app.kubernetes.io/name=scaling-monitor`. If the pod runs, look for
+              the job scaling-monitor among the targets of Prometheus.
