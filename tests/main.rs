@@ -10,6 +10,7 @@ mod describe;
 mod diff;
 mod fix;
 mod install;
+mod monitor;
 mod ready;
 mod replay;
 mod repository;

@@ -5,8 +5,8 @@ use clap::{CommandFactory, FromArgMatches};
 use crate::{
     args::Kubectl,
     commands::{
-        completion, create, describe, diff, doctor, explain, forecast, lint, probe, ready, status,
-        timeline, version,
+        completion, create, describe, diff, doctor, explain, forecast, lint, monitor, probe, ready,
+        status, timeline, version,
     },
     error::{Exit, Result},
 };
@@ -36,6 +36,7 @@ enum Command {
     Timeline(timeline::Args),
     Forecast(forecast::Args),
     Ready(ready::Args),
+    Monitor(monitor::Args),
     Create(create::Args),
     Lint(lint::Args),
     Diff(diff::Args),
@@ -65,6 +66,7 @@ impl Cli {
             Command::Timeline(args) => timeline::run(args, kubectl),
             Command::Forecast(args) => forecast::run(args, kubectl),
             Command::Ready(args) => ready::run(args, kubectl),
+            Command::Monitor(args) => monitor::run(args, kubectl),
             Command::Create(args) => create::run(args, kubectl),
             Command::Diff(args) => diff::run(args, kubectl),
             Command::Lint(args) => lint::run(args, kubectl),

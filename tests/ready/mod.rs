@@ -4,7 +4,7 @@ mod coverage;
 mod fixes;
 mod fleets;
 mod live;
-mod objects;
+pub mod objects;
 mod output;
 mod quotas;
 mod stage;

@@ -6,7 +6,7 @@ use std::{
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
 };
 
-use scaling_tests::{Cluster, Process, eventually, http};
+use scaling_tests::{Cluster, Process, eventually};
 use serde_json::{Value, json};
 
 /// The nodes belong to all namespaces, so tests take turns. Each has `default`, emptied.
@@ -15,7 +15,6 @@ pub struct Stage(MutexGuard<'static, Parts>);
 struct Parts {
     _controllers: [Process; 2],
     cluster: Cluster,
-    client: ureq::Agent,
 }
 
 const PODS: &str = "api/v1/namespaces/default/pods";
@@ -37,7 +36,7 @@ fn start() -> Parts {
     let controllers =
         "--controllers=deployment-controller,replicaset-controller,resourcequota-controller";
     let processes = [spawn("kube-controller-manager", controllers), spawn("kube-scheduler", "")];
-    Parts { _controllers: processes, client: http::client(&cluster.ca), cluster }
+    Parts { _controllers: processes, cluster }
 }
 
 impl Stage {
@@ -60,28 +59,6 @@ impl Stage {
         };
         eventually("an empty stage", || (made.iter().map(clear).sum::<usize>() == 0).then_some(()));
         stage
-    }
-
-    /// Sends a request, far quicker than kubectl would. Returns the status and the body.
-    pub fn call(&self, method: &str, path: &str, body: &Value) -> (u16, Value) {
-        let kind =
-            if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
-        let request =
-            ureq::http::Request::builder().method(method).uri(format!("{}/{path}", self.url));
-        let request = request
-            .header("Authorization", format!("Bearer {}", self.token))
-            .header("Content-Type", kind);
-        let mut response = self.0.client.run(request.body(body.to_string()).unwrap()).unwrap();
-        (
-            response.status().as_u16(),
-            serde_json::from_reader(response.body_mut().as_reader()).unwrap(),
-        )
-    }
-
-    #[track_caller]
-    pub fn patch(&self, path: &str, patch: Value) {
-        let (status, body) = self.call("PATCH", path, &patch);
-        assert_eq!(status, 200, "{body}");
     }
 
     pub fn create(&self, objects: &[Value]) {

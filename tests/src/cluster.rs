@@ -19,8 +19,10 @@ use crate::{
 /// Its kubeconfig has the contexts `admin` (current) and `user` (no rights).
 #[derive(Debug)]
 pub struct Cluster {
-    _apiserver: Process,
+    apiserver: Option<Process>,
+    apiserver_flags: Vec<String>,
     _etcd: Process,
+    client: ureq::Agent,
     /// Where its files are.
     pub scratch: Scratch,
     /// The API server's address.
@@ -63,14 +65,13 @@ impl Cluster {
         let port = free_port();
         let url = format!("https://127.0.0.1:{port}");
 
-        let run = Run::new(tools::path("kube-apiserver"))
-            .words(&format!("--etcd-servers={etcd_url} --secure-port={port}"))
-            .words("--bind-address=127.0.0.1 --advertise-address=127.0.0.1")
-            // The API server dials ClusterIPs, so they must stay on loopback too.
-            .words("--service-cluster-ip-range=127.77.0.0/24 --endpoint-reconciler-type=none")
-            .words("--authorization-mode=RBAC --disable-admission-plugins=ServiceAccount")
-            .arg(format!("--service-account-issuer={url}"))
-            .args(flags);
+        // The API server dials ClusterIPs, so they must stay on loopback too.
+        let common = format!(
+            "--etcd-servers={etcd_url} --secure-port={port} --service-account-issuer={url} \
+             --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
+             --service-cluster-ip-range=127.77.0.0/24 --endpoint-reconciler-type=none \
+             --authorization-mode=RBAC --disable-admission-plugins=ServiceAccount"
+        );
         let files = [
             ("tls-cert-file", pair.cert),
             ("tls-private-key-file", pair.key),
@@ -79,24 +80,68 @@ impl Cluster {
             ("service-account-key-file", account_key.public_key_pem()),
             ("service-account-signing-key-file", account_key.serialize_pem()),
         ];
-        let run = files.iter().fold(run, |run, (flag, text)| {
-            run.arg(format!("--{flag}")).arg(scratch.write(flag, text))
-        });
-        let mut apiserver = Process::spawn(run, scratch.path().join("kube-apiserver.log"));
+        let files =
+            files.map(|(flag, text)| format!("--{flag}={}", scratch.write(flag, text).display()));
+        let flags = common.split_whitespace().chain(flags.iter().copied()).map(str::to_owned);
 
         let ca = authority.pem();
-        let client = http::client(&ca);
+        let mut cluster = Self {
+            apiserver: None,
+            apiserver_flags: flags.chain(files).collect(),
+            _etcd: etcd,
+            client: http::client(&ca),
+            scratch,
+            url,
+            ca,
+            authority,
+            token,
+        };
+        cluster.start_apiserver();
+        cluster.write_kubeconfig("kubeconfig", &[("admin", &cluster.token), ("user", &user_token)]);
+        cluster
+    }
+
+    /// Kills the API server. etcd keeps the objects.
+    pub fn stop_apiserver(&mut self) {
+        self.apiserver = None;
+    }
+
+    /// Starts the API server on its old port, and waits until it is ready.
+    pub fn start_apiserver(&mut self) {
+        let run = Run::new(tools::path("kube-apiserver")).args(&self.apiserver_flags);
+        let mut apiserver = Process::spawn(run, self.scratch.path().join("kube-apiserver.log"));
         for path in ["readyz", "api/v1/namespaces/default"] {
             apiserver.wait_until("kube-apiserver", || {
-                let request = client.get(format!("{url}/{path}"));
-                let response = request.header("Authorization", format!("Bearer {token}")).call();
+                let request = self.client.get(format!("{}/{path}", self.url));
+                let response =
+                    request.header("Authorization", format!("Bearer {}", self.token)).call();
                 response.is_ok_and(|response| response.status().is_success())
             });
         }
-        let cluster =
-            Self { _apiserver: apiserver, _etcd: etcd, scratch, url, ca, authority, token };
-        cluster.write_kubeconfig("kubeconfig", &[("admin", &cluster.token), ("user", &user_token)]);
-        cluster
+        self.apiserver = Some(apiserver);
+    }
+
+    /// Sends a request as `admin`, far quicker than kubectl would. Returns the status and the body.
+    pub fn call(&self, method: &str, path: &str, body: &Value) -> (u16, Value) {
+        let kind =
+            if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
+        let request =
+            ureq::http::Request::builder().method(method).uri(format!("{}/{path}", self.url));
+        let request = request
+            .header("Authorization", format!("Bearer {}", self.token))
+            .header("Content-Type", kind);
+        let mut response = self.client.run(request.body(body.to_string()).unwrap()).unwrap();
+        (
+            response.status().as_u16(),
+            serde_json::from_reader(response.body_mut().as_reader()).unwrap(),
+        )
+    }
+
+    /// Merges `patch` into the object at `path`.
+    #[track_caller]
+    pub fn patch(&self, path: &str, patch: Value) {
+        let (status, body) = self.call("PATCH", path, &patch);
+        assert_eq!(status, 200, "{body}");
     }
 
     /// Waits until every CRD is served.

@@ -6,6 +6,7 @@
 pub mod binaries;
 mod cluster;
 pub mod http;
+mod monitor;
 pub mod pki;
 mod process;
 mod run;
@@ -17,6 +18,7 @@ mod webhook;
 use std::path::{Path, PathBuf};
 
 pub use cluster::Cluster;
+pub use monitor::{Metrics, Monitor};
 pub use process::{Process, Scratch, free_port};
 pub use run::{Output, Run};
 pub use scaling_vectors::vectors;

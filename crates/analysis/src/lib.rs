@@ -24,6 +24,7 @@
 
 pub mod adapter;
 mod bystander;
+mod cache;
 mod clock;
 pub mod describe;
 pub mod diff;
@@ -33,6 +34,7 @@ pub mod forecast;
 mod json;
 pub mod lint;
 mod metrics;
+pub mod monitor;
 mod notes;
 pub mod probe;
 pub mod ready;

@@ -5,12 +5,14 @@ mod kubectl;
 mod model;
 mod settings;
 mod source;
+mod start_up;
 mod time;
 
 pub use self::{
     kubectl::Kubectl,
     model::ModelArgs,
-    settings::SettingsArgs,
+    settings::{Given, SettingsArgs},
     source::SourceArgs,
-    time::{RangeArgs, ZoneArgs},
+    start_up::StartUpArgs,
+    time::{RangeArgs, ZoneArgs, duration},
 };

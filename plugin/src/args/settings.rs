@@ -35,9 +35,22 @@ pub struct SettingsArgs {
     config: Option<PathBuf>,
 }
 
+/// What the flags and the config file say.
+pub struct Given {
+    flags: Overrides,
+    config: Config,
+    release: Option<Release>,
+}
+
 impl SettingsArgs {
     /// Joins these flags with the config file and with the adapter that `source` has.
     pub fn setup(&self, source: &Source) -> Result<Setup> {
+        let setup = self.read()?.setup(source)?;
+        output::notes(setup.notes());
+        Ok(setup)
+    }
+
+    pub fn read(&self) -> Result<Given> {
         let config = match &self.config {
             Some(file) => Config::from_yaml(&files::read(file)?)
                 .map_err(|error| Error::new(format!("{}: {error}", file.display())))?,
@@ -46,10 +59,15 @@ impl SettingsArgs {
         let Self { default_window, ramp_steps, default_time_zone, .. } = *self;
         let flags =
             Overrides { default_window, ramp_steps, default_time_zone, ..Overrides::default() };
-        let setup =
-            Setup::new(flags, config, source.installation()?).with_release(self.adapter_version);
-        output::notes(setup.notes());
-        Ok(setup)
+        Ok(Given { flags, config, release: self.adapter_version })
+    }
+}
+
+impl Given {
+    /// With the adapter as `source` has it now.
+    pub fn setup(&self, source: &Source) -> Result<Setup> {
+        let setup = Setup::new(self.flags, self.config.clone(), source.installation()?);
+        Ok(setup.with_release(self.release))
     }
 }
 

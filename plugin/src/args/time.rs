@@ -2,9 +2,10 @@
 
 use std::env;
 
+use chrono::TimeDelta;
 use scaling_analysis::Clock;
 use scaling_forecast::Range;
-use scaling_types::{TypedTime, Zone};
+use scaling_types::{GoDuration, TypedTime, Zone};
 
 use crate::{error::Result, output, source::now};
 
@@ -36,6 +37,13 @@ impl RangeArgs {
     pub fn range(&self, clock: Clock) -> Result<Range> {
         Ok(clock.range(self.from, self.to)?)
     }
+}
+
+pub fn duration(text: &str) -> std::result::Result<TimeDelta, &'static str> {
+    let duration = text.parse().map(GoDuration::delta).ok();
+    let is_valid =
+        |it: &TimeDelta| it.subsec_nanos() == 0 && (0..=86_400).contains(&it.num_seconds());
+    duration.filter(is_valid).ok_or("must be whole seconds up to 24h, such as 90s or 5m")
 }
 
 fn local_zone() -> Zone {

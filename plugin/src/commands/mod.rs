@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod explain;
 pub mod forecast;
 pub mod lint;
+pub mod monitor;
 pub mod probe;
 pub mod ready;
 pub mod status;

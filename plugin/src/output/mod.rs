@@ -20,7 +20,7 @@ use scaling_types::text::printable;
 use self::progress::SPINNER;
 pub use self::{
     json::{json, yaml},
-    progress::{progress, working},
+    progress::{end_progress, progress, working},
     table::Table,
 };
 use crate::error::Result;

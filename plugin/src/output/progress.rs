@@ -25,6 +25,11 @@ pub fn progress(describe: impl FnOnce() -> String) {
     }
 }
 
+/// For a command that goes on without ever printing a result.
+pub fn end_progress() {
+    SPINNER.finish_and_clear();
+}
+
 /// Keeps the spinner turning during work that cannot say how far it has come.
 pub fn working<T>(message: &str, work: impl FnOnce() -> T) -> T {
     let (done, wait) = mpsc::channel::<()>();

@@ -8,6 +8,7 @@ pub mod files;
 mod forecast;
 mod lists;
 mod mirror;
+mod monitor;
 pub mod prometheus;
 mod ready;
 pub mod revision;

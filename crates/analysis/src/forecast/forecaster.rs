@@ -10,24 +10,49 @@ use super::{
     timelines::{Lookup, Timelines},
 };
 use crate::{
-    ObjectId, Setup,
-    error::Result,
-    metrics::ScheduleMetric,
-    snapshot::{Answers, Hpa},
+    Notes, ObjectId, Setup, Snapshot, error::Result, metrics::ScheduleMetric, snapshot::Hpa,
 };
 
 const LINT: &str = "`kubectl scaling lint` shows how";
 
-pub(super) struct Forecaster<'a> {
-    pub setup: &'a Setup,
-    pub options: Options,
-    pub quirks: Quirks,
-    pub answers: &'a Answers,
-    pub surroundings: Surroundings,
+pub(crate) struct Forecaster<'a> {
+    setup: &'a Setup,
+    options: Options,
+    quirks: Quirks,
+    snapshot: &'a Snapshot,
+    surroundings: Surroundings,
 }
 
-impl Forecaster<'_> {
-    pub fn forecast<'a>(
+impl<'s> Forecaster<'s> {
+    pub fn new(
+        snapshot: &'s Snapshot,
+        setup: &'s Setup,
+        options: Options,
+        notes: &mut Notes,
+    ) -> Self {
+        let quirks = options.kubernetes.quirks(setup, snapshot.coverage.is_cluster());
+        let surroundings = Surroundings::new(snapshot, setup, notes);
+        Self { setup, options, quirks, snapshot, surroundings }
+    }
+
+    /// Forecasts these HPAs one at a time, so that a caller need not hold all the steps.
+    pub fn each<'a, 'f>(
+        &'f self,
+        hpas: Vec<(&'a ObjectId, &'a Hpa)>,
+        notes: &mut Notes,
+    ) -> impl Iterator<Item = Result<HpaForecast<'a>>> + use<'a, 'f, 's> {
+        let mut timelines =
+            Timelines::new(self.snapshot, &hpas, self.setup, self.options.range, notes);
+        hpas.into_iter().map(move |(id, hpa)| self.forecast(id, hpa, &mut timelines))
+    }
+
+    /// What an HPA's forecast takes from other objects than itself and its schedules.
+    pub fn disturbances(&self, id: &ObjectId, hpa: &Hpa) -> impl Iterator<Item = Problem> {
+        let rival = self.surroundings.rival(id, &hpa.object);
+        self.surroundings.problems(id, [].into_iter()).collect::<Vec<_>>().into_iter().chain(rival)
+    }
+
+    fn forecast<'a>(
         &self,
         id: &'a ObjectId,
         hpa: &'a Hpa,
@@ -65,7 +90,7 @@ impl Forecaster<'_> {
         item.is_blocked = rival.is_some();
         item.problems.extend(missing_target(hpa).into_iter().chain(rival));
 
-        let current = start::current_replicas(hpa, self.options, self.answers);
+        let current = start::current_replicas(hpa, self.options, &self.snapshot.answers);
         let mut forecast =
             match Forecast::with_quirks(spec, &values, current, &model, self.quirks, range) {
                 Ok(forecast) => forecast,

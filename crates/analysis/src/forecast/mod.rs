@@ -18,6 +18,7 @@ use scaling_adapter::Release;
 use scaling_forecast::{Model, Range};
 use scaling_types::{Instant, Settings, text::plural};
 
+pub(crate) use self::forecaster::Forecaster;
 pub use self::{
     advice::obstacle_name,
     assumptions::{KubernetesVersion, Nudge, ScaleRights},
@@ -26,7 +27,6 @@ pub use self::{
     names::narrow,
     problem::{Problem, ProblemKind},
 };
-use self::{forecaster::Forecaster, surroundings::Surroundings, timelines::Timelines};
 use crate::{
     Clock, Notes, ObjectId, Setup, Snapshot,
     error::{Error, Result},
@@ -107,13 +107,8 @@ pub fn report<'a>(
             options.kubernetes
         ));
     }
-    let surroundings = Surroundings::new(snapshot, setup, &mut notes);
-
-    let mut timelines = Timelines::new(snapshot, &hpas, setup, options.range, &mut notes);
-    let forecaster =
-        Forecaster { setup, options, quirks, answers: &snapshot.answers, surroundings };
-    let items = hpas.into_iter().map(|(id, hpa)| forecaster.forecast(id, hpa, &mut timelines));
-    let items = items.collect::<Result<Vec<_>>>()?;
+    let forecaster = Forecaster::new(snapshot, setup, options, &mut notes);
+    let items = forecaster.each(hpas, &mut notes).collect::<Result<Vec<_>>>()?;
     let total = scaling_forecast::total(items.iter().filter_map(|item| item.forecast.as_ref()));
     Ok(Report {
         options,
@@ -163,7 +158,7 @@ fn scheduled_hpas(snapshot: &Snapshot) -> Vec<(&ObjectId, &Hpa)> {
 }
 
 /// An HPA that could not be read may use one in the part that is lost.
-fn uses_schedules(hpa: &Hpa) -> bool {
+pub(crate) fn uses_schedules(hpa: &Hpa) -> bool {
     schedules_of(&hpa.object).next().is_some() || hpa.object.refusal().is_some()
 }
 

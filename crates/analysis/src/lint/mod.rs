@@ -22,7 +22,7 @@ pub use self::{
     unrendered::Unrendered,
 };
 use crate::{
-    Notes, Setup,
+    Notes, ObjectId, Setup,
     snapshot::{Access, Coverage, Skipped, SnapshotOf},
 };
 
@@ -81,6 +81,21 @@ pub fn report(snapshot: Snapshot<'_>, linter: &Linter<'_>) -> Report {
         Report { objects, errors: 0, warnings: 0, findings, unrendered, baselined: None, notes };
     report.count();
     report
+}
+
+/// Shows `visit` each finding among the objects of a cluster, and leaves their summaries as they are.
+pub(crate) fn visit_findings<'a>(
+    schedules: Vec<(&'a ObjectId, &'a ScheduleSummary)>,
+    hpas: Vec<(&'a ObjectId, &'a HpaSummary)>,
+    coverage: &Coverage,
+    setup: &Setup,
+    mut visit: impl FnMut(&Entry),
+) {
+    let own = schedules.iter().filter_map(|(_, it)| it.checked.as_ref());
+    own.chain(hpas.iter().map(|(_, it)| &it.checked))
+        .flat_map(|it| &it.entries)
+        .for_each(&mut visit);
+    across::Group { schedules, hpas }.findings(coverage, setup).iter().for_each(visit);
 }
 
 impl Report {

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use chrono::TimeDelta;
 use scaling_adapter::schedule::{Occurrence, Schedule, Timing};
+use scaling_forecast::Range;
 use scaling_rules::Object;
 use scaling_types::{Instant, Settings, text::plural};
 
-use crate::{Clock, ObjectId, Snapshot, metrics::schedules_of, rough, schedules};
+use crate::{Clock, ObjectId, Snapshot, metrics::schedules_of, rough, schedules, snapshot::Hpa};
 
 /// A repeating entry has a window within so long before and after any time.
 const WEEK: TimeDelta = TimeDelta::days(8);
@@ -36,8 +37,15 @@ struct Closed {
 }
 
 impl<'a> Calendar<'a> {
-    pub fn new(snapshot: &'a Snapshot, settings: &'a Settings, at: Instant, clock: Clock) -> Self {
-        let uses = snapshot.hpas.iter().flat_map(|(_, hpa)| schedules_of(&hpa.object));
+    /// For the schedules of these HPAs.
+    pub fn new<'h>(
+        snapshot: &'a Snapshot,
+        hpas: impl Iterator<Item = (&'h ObjectId, &'h Hpa)>,
+        settings: &'a Settings,
+        at: Instant,
+        clock: Clock,
+    ) -> Self {
+        let uses = hpas.flat_map(|(_, hpa)| schedules_of(&hpa.object));
         let used: BTreeSet<ObjectId> = uses.map(|(id, _)| id).collect();
         let used = snapshot.schedules.iter().filter(|(id, _)| used.contains(id));
         let schedules = used.filter_map(|(id, object)| {
@@ -61,6 +69,12 @@ impl<'a> Calendar<'a> {
 
     pub fn open(&self, schedule: &ObjectId) -> Option<&Occurrence> {
         self.schedules.get(schedule)?.open.as_ref().ok()
+    }
+
+    /// A schedule's windows as they are written, whether or not the adapter serves them.
+    pub fn written(&self, schedule: &ObjectId, range: Range) -> Vec<Occurrence> {
+        let day = self.schedules.get(schedule);
+        day.map(|it| it.schedule.occurrences(range.from(), range.to())).unwrap_or_default()
     }
 
     pub fn value_now(&self, schedule: &ObjectId) -> i64 {

@@ -1,24 +1,27 @@
 //! Sorts pods by workload, and works out how many each workload will ask for.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    rc::Rc,
+};
 
 use scaling_capacity::{Footprint, LimitRange, Node, PodSpec, Quota};
 use scaling_types::hpa::Selector;
 
-use super::{Obstacle, plan::Plan};
+use super::Obstacle;
 use crate::snapshot::{
     Inventory, InventoryKind,
     inventory::{EntryId, Pod, Summary, Workload},
 };
 
 /// An inventory as it will be at the time asked about.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Census<'a> {
     pub nodes: Vec<&'a Node>,
     pub namespaces: BTreeMap<Option<&'a str>, Namespace<'a>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Namespace<'a> {
     pub quotas: Vec<(&'a str, &'a Quota)>,
     pub limit_ranges: Vec<(&'a str, &'a LimitRange)>,
@@ -32,20 +35,21 @@ pub(super) struct Namespace<'a> {
 }
 
 /// A workload and its pods.
+#[derive(Clone)]
 pub(super) struct Group<'a> {
     pub id: &'a EntryId,
     pub workload: &'a Workload,
     /// Its pods that stay, the oldest first.
     pub pods: Vec<&'a Pod>,
     /// A new pod as admission leaves it.
-    pub template: Option<(PodSpec, Footprint)>,
+    pub template: Option<Rc<(PodSpec, Footprint)>>,
     /// The replicas that it asks for.
     pub asked: i64,
     /// The pods that it must have for the check to pass.
     pub wanted: i64,
     /// Whether a schedule moves it.
     pub is_scheduled: bool,
-    /// The pods that it gets past admission.
+    /// The pods that it gets past admission. Until the quotas have had their say, any number.
     pub admitted: i64,
     /// How many of its pods today's nodes hold, if that is fewer than it needs.
     pub room: Option<i64>,
@@ -53,6 +57,17 @@ pub(super) struct Group<'a> {
     pub gets_new_nodes: bool,
     /// What quotas and nodes have against the pods that it must have.
     pub obstacles: Vec<Obstacle>,
+}
+
+/// What an HPA makes of its target at one time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Claim<'a> {
+    pub target: &'a EntryId,
+    pub asked: i64,
+    pub wanted: i64,
+    /// The replicas that its schedules want at present.
+    pub held_now: i64,
+    pub is_scheduled: bool,
 }
 
 impl<'a> Census<'a> {
@@ -71,29 +86,26 @@ impl<'a> Census<'a> {
                 Summary::Workload(_) | Summary::Unreadable(_) => {}
             }
         }
-        census.namespaces.values_mut().for_each(Namespace::sort_pods);
+        for home in census.namespaces.values_mut() {
+            home.sort_pods();
+            home.groups.iter_mut().for_each(|group| group.complete_template(&home.limit_ranges));
+        }
         census
     }
 
-    /// Lets the HPAs decide on their targets' replicas, and works out what a new pod of each is like.
-    pub fn scale(&mut self, plans: &'a [Plan<'_>]) {
-        for plan in plans {
-            let Some(id) = &plan.target else { continue };
+    /// Lets the HPAs decide on their targets' replicas.
+    pub fn scale(&mut self, claims: impl IntoIterator<Item = Claim<'a>>) {
+        for Claim { target: id, asked, wanted, held_now, is_scheduled } in claims {
             let Some(home) = self.namespaces.get_mut(&id.namespace.as_deref()) else { continue };
             let Some(index) = home.position(id) else { continue };
             let group = &mut home.groups[index];
-            (group.asked, group.is_scheduled) = (plan.asked, !plan.steps.is_empty());
-            if plan.hpa.is_asked_about {
-                group.wanted = group.wanted.max(plan.wanted().min(i32::MAX.into()));
-            }
+            (group.asked, group.is_scheduled) = (asked, is_scheduled);
+            group.wanted = group.wanted.max(wanted.min(i32::MAX.into()));
             // Only pods that a schedule accounts for are known to go. Others may serve real load.
-            if group.is_scheduled && group.pods.len() as i64 <= plan.held_now {
-                let staying = group.pods.len().min(plan.asked as usize);
+            if group.is_scheduled && group.pods.len() as i64 <= held_now {
+                let staying = group.pods.len().min(asked as usize);
                 home.leaving.extend(group.pods.drain(staying..));
             }
-        }
-        for Namespace { groups, limit_ranges, .. } in self.namespaces.values_mut() {
-            groups.iter_mut().for_each(|group| group.complete_template(limit_ranges));
         }
     }
 
@@ -106,12 +118,17 @@ impl<'a> Census<'a> {
         home.groups.get(home.position(id)?)
     }
 
-    pub fn group_of(&self, plan: &'a Plan<'_>) -> Option<&Group<'a>> {
-        self.group(plan.target.as_ref()?)
+    pub fn group_of(&self, target: &'a Option<EntryId>) -> Option<&Group<'a>> {
+        self.group(target.as_ref()?)
     }
 }
 
-impl Namespace<'_> {
+impl<'a> Namespace<'a> {
+    /// The pods that stay.
+    pub fn pods(&self) -> impl Iterator<Item = &'a Pod> {
+        self.groups.iter().flat_map(|group| &group.pods).chain(&self.strays).copied()
+    }
+
     fn position(&self, id: &EntryId) -> Option<usize> {
         self.groups.binary_search_by(|group| group.id.cmp(id)).ok()
     }
@@ -152,7 +169,7 @@ impl<'a> Group<'a> {
             asked: if id.kind == InventoryKind::DaemonSet { 0 } else { workload.replicas.into() },
             wanted: 0,
             is_scheduled: false,
-            admitted: 0,
+            admitted: i64::MAX,
             room: None,
             gets_new_nodes: false,
             obstacles: Vec::new(),
@@ -167,6 +184,11 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// The pods that need a node once quotas and its HPA are mended.
+    pub fn needed(&self) -> i64 {
+        self.admitted.max(self.wanted)
+    }
+
     pub fn ready_now(&self) -> i64 {
         match self.pods.len() {
             0 => self.workload.status.ready_replicas.max(0).into(),
@@ -179,7 +201,7 @@ impl<'a> Group<'a> {
             limit_ranges.iter().for_each(|(_, range)| range.apply_defaults(&mut spec));
             self.pods.last().iter().for_each(|newest| spec.learn_from(&newest.spec));
             let footprint = spec.footprint();
-            (spec, footprint)
+            Rc::new((spec, footprint))
         });
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn check<'a>(
     obstacles.extend(unmet.and_then(|it| late::obstacle(context, it, &arrivals, start_up)));
     obstacles.sort_by_key(|obstacle| obstacle.kind);
 
-    let requests = group.and_then(|group| group.template.as_ref()).map(|(_, pod)| {
+    let requests = group.and_then(|group| group.template.as_deref()).map(|(_, pod)| {
         let mut requests = Requests::default();
         requests.0.add(pod.requests(), wanted);
         requests

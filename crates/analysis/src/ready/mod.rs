@@ -10,6 +10,7 @@ mod late;
 mod limits;
 mod nodes;
 mod obstacle;
+pub(crate) mod outlook;
 mod plan;
 mod quotas;
 mod report;
@@ -89,7 +90,7 @@ pub fn report(
     let (clock, is_cluster) = (options.forecast.clock, snapshot.coverage.is_cluster());
     let earliest = if is_cluster { clock.now } else { Instant::MIN_UTC };
     let at = options.by.max(earliest);
-    let calendar = Calendar::new(snapshot, &setup.settings, at, clock);
+    let calendar = Calendar::new(snapshot, snapshot.hpas.iter(), &setup.settings, at, clock);
     let first_ramp = calendar.first_ramp().map_or(at, |start| start.max(at - MAX_RUN_UP));
     let from = (at - RUN_UP).min(first_ramp - TimeDelta::hours(1)).max(earliest);
     options.forecast.range = Range::new(from, at).map_err(|it| Error::new(it.to_string()))?;
@@ -105,15 +106,16 @@ pub fn report(
     let plans: Vec<Plan<'_>> = hpas.into_iter().rev().map(plan).collect();
 
     let mut census = Census::new(&snapshot.inventory);
-    census.scale(&plans);
+    census.scale(plans.iter().filter_map(Plan::claim));
     quotas::admit(&mut census);
-    let new_nodes = nodes::place(&mut census, options.node_start_up.is_some());
+    nodes::place(&mut census, options.node_start_up.is_some());
+    let new_nodes = nodes::advise(&mut census).filter(|_| options.node_start_up.is_some());
 
     let (mut items, mut uncovered) = (Vec::new(), Vec::new());
     let asked_about = || plans.iter().filter(|plan| plan.hpa.is_asked_about);
     for plan in asked_about() {
         if plan.is_checked() {
-            items.push(item::check(context, plan, census.group_of(plan)));
+            items.push(item::check(context, plan, census.group_of(&plan.target)));
         } else {
             let passes = names.is_empty() && !options.require_all;
             uncovered.push(Uncovered::new(

@@ -9,78 +9,98 @@ use super::{
 };
 use crate::snapshot::InventoryKind;
 
-/// What the nodes do for one workload that lacks room.
-struct Shortage {
-    room: i64,
-    gets_new_nodes: bool,
-    obstacle: Option<Obstacle>,
+/// Sets the room of each workload that lacks some. Returns about how many steps that took.
+pub(super) fn place(census: &mut Census<'_>, has_autoscaler: bool) -> u64 {
+    if census.nodes.is_empty() {
+        return 0;
+    }
+    let (rooms, effort) = rooms(census);
+    for (group, room) in placeable_mut(census).zip(rooms) {
+        let Some((room, new_nodes_help)) = room else { continue };
+        (group.room, group.gets_new_nodes) = (Some(room), has_autoscaler && new_nodes_help);
+    }
+    effort
 }
 
-/// Sets each workload's room and obstacles. Returns the nodes that an autoscaler has to add.
-pub(super) fn place(census: &mut Census<'_>, has_autoscaler: bool) -> Option<String> {
-    if census.nodes.is_empty() {
+/// Adds the obstacles of those that lack room. Returns the nodes that would end them all.
+pub(super) fn advise(census: &mut Census<'_>) -> Option<String> {
+    if placeable(census).all(|(group, _)| group.room.is_none()) {
         return None;
     }
-    let (shortages, new_nodes) = shortages(census, has_autoscaler);
-    let groups = census.namespaces.values_mut().flat_map(|home| &mut home.groups);
-    for (group, shortage) in groups.filter(|it| it.template.is_some()).zip(shortages) {
-        let Some(Shortage { room, gets_new_nodes, obstacle }) = shortage else { continue };
-        (group.room, group.gets_new_nodes) = (Some(room), gets_new_nodes);
-        group.obstacles.extend(obstacle);
-    }
-    new_nodes.filter(|_| has_autoscaler)
+    // The advice is for all pods that are wanted, so that it still holds once the rest is mended.
+    let (fleet, pending) = (fleet(census), pending(census));
+    let growth = fleet.growth(&demands(census, &pending, Group::needed));
+    let more = more_nodes(&growth);
+    let obstacles = placeable(census).zip(&growth.helps).map(|((group, (spec, pod)), &helps)| {
+        let room = group.room.filter(|_| !group.gets_new_nodes)?;
+        Some(obstacle(&fleet, (spec, pod), room, group.needed(), more.as_deref().filter(|_| helps)))
+    });
+    let obstacles: Vec<_> = obstacles.collect();
+    placeable_mut(census).zip(obstacles).for_each(|(group, it)| group.obstacles.extend(it));
+    more
 }
 
-/// One for each workload with a template, and the nodes that would end them all.
-fn shortages(census: &Census<'_>, has_autoscaler: bool) -> (Vec<Option<Shortage>>, Option<String>) {
-    let homes = || census.namespaces.values();
-    let groups = homes().flat_map(|home| &home.groups);
-    let groups: Vec<_> = groups.filter_map(|it| Some((it, it.template.as_ref()?))).collect();
-    let pending = homes().flat_map(|home| &home.strays).filter(|it| it.spec.node_name().is_none());
-    let pending: Vec<_> = pending.map(|pod| (&pod.spec, pod.spec.footprint())).collect();
-    let demands = |total: fn(&Group<'_>) -> i64| -> Vec<Demand<'_>> {
-        let own = groups.iter().map(|(it, (spec, pod))| (spec, pod, total(it) - bound(it)));
-        let all = own.chain(pending.iter().map(|(spec, pod)| (*spec, pod, 1)));
-        all.map(|(spec, pod, pods)| Demand::new(pod.requests(), spec.placement(), pods)).collect()
-    };
-
-    // The advice is for all pods that are wanted, so that it still holds once the rest is mended.
-    let (fleet, mended) = (fleet(census), demands(|it| it.admitted.max(it.wanted)));
-    let once_mended = fleet.pack(&mended);
+/// For each placeable workload that lacks room: how much it has, and whether new nodes would help.
+fn rooms(census: &Census<'_>) -> (Vec<Option<(i64, bool)>>, u64) {
+    let (fleet, pending) = (fleet(census), pending(census));
+    let groups = || placeable(census).map(|(group, _)| group);
+    let mended = demands(census, &pending, Group::needed);
+    let (once_mended, effort) = (fleet.pack(&mended), fleet.effort(&mended));
     let needs_node = |group: &Group<'_>| group.wanted > bound(group);
-    if groups.iter().zip(&once_mended).all(|(it, room)| room.is_enough || !needs_node(it.0)) {
-        return (Vec::new(), None);
+    if groups().zip(&once_mended).all(|(group, room)| room.is_enough || !needs_node(group)) {
+        return (Vec::new(), effort);
     }
     let is_hindered = |group: &Group<'_>| group.admitted < group.wanted;
-    let as_is = match groups.iter().any(|it| is_hindered(it.0)) {
-        true => fleet.pack(&demands(|it| it.admitted)),
-        false => once_mended.clone(),
+    let (as_is, effort) = match groups().any(is_hindered) {
+        true => (fleet.pack(&demands(census, &pending, |it| it.admitted)), 2 * effort),
+        false => (once_mended.clone(), effort),
     };
-    let growth = fleet.growth(&mended);
-    let more = more_nodes(&growth);
+    let helps = fleet.growth_helps(&mended);
 
-    let shortage =
-        |(index, &(group, (spec, pod))): (usize, &(&Group<'_>, &(PodSpec, Footprint)))| {
-            let is_short_now = !as_is[index].is_enough;
-            let is_short = is_short_now || (is_hindered(group) && !once_mended[index].is_enough);
-            if !is_short || !needs_node(group) {
-                return None;
+    let room = |(index, group): (usize, &Group<'_>)| {
+        let is_short_now = !as_is[index].is_enough;
+        let is_short = is_short_now || (is_hindered(group) && !once_mended[index].is_enough);
+        // Whoever competes for too little room can be the one that is left out.
+        let room = || match is_short_now {
+            true => (bound(group) + as_is[index].pods).min(group.admitted - 1),
+            false => {
+                (bound(group) + once_mended[index].pods).clamp(group.admitted, group.wanted - 1)
             }
-            // Whoever competes for too little room can be the one that is left out.
-            let room = match is_short_now {
-                true => (bound(group) + as_is[index].pods).min(group.admitted - 1),
-                false => {
-                    (bound(group) + once_mended[index].pods).clamp(group.admitted, group.wanted - 1)
-                }
-            };
-            let more = more.as_deref().filter(|_| growth.helps[index]);
-            let gets_new_nodes = has_autoscaler && more.is_some();
-            let obstacle = (!gets_new_nodes).then(|| {
-                obstacle(&fleet, (spec, pod), room, group.admitted.max(group.wanted), more)
-            });
-            Some(Shortage { room, gets_new_nodes, obstacle })
         };
-    (groups.iter().enumerate().map(shortage).collect(), more)
+        (is_short && needs_node(group)).then(|| (room(), helps[index]))
+    };
+    (groups().enumerate().map(room).collect(), effort)
+}
+
+/// The workloads with a template.
+fn placeable<'c, 'a>(
+    census: &'c Census<'a>,
+) -> impl Iterator<Item = (&'c Group<'a>, &'c (PodSpec, Footprint))> {
+    let groups = census.namespaces.values().flat_map(|home| &home.groups);
+    groups.filter_map(|group| Some((group, group.template.as_deref()?)))
+}
+
+fn placeable_mut<'c, 'a>(census: &'c mut Census<'a>) -> impl Iterator<Item = &'c mut Group<'a>> {
+    let groups = census.namespaces.values_mut().flat_map(|home| &mut home.groups);
+    groups.filter(|group| group.template.is_some())
+}
+
+/// The pods of no known workload that wait for a node.
+fn pending<'a>(census: &Census<'a>) -> Vec<(&'a PodSpec, Footprint)> {
+    let strays = census.namespaces.values().flat_map(|home| &home.strays);
+    let pending = strays.filter(|it| it.spec.node_name().is_none());
+    pending.map(|pod| (&pod.spec, pod.spec.footprint())).collect()
+}
+
+/// One for each placeable workload, if it is to have `total` pods, and then the pending pods.
+fn demands<'c, 'a>(
+    census: &'c Census<'a>,
+    pending: &'c [(&PodSpec, Footprint)],
+    total: fn(&Group<'a>) -> i64,
+) -> Vec<Demand<'c>> {
+    let own = placeable(census).map(|(it, (spec, pod))| (spec, pod, total(it) - bound(it)));
+    let all = own.chain(pending.iter().map(|(spec, pod)| (*spec, pod, 1)));
+    all.map(|(spec, pod, pods)| Demand::new(pod.requests(), spec.placement(), pods)).collect()
 }
 
 /// How many of its pods have a node.
@@ -91,13 +111,15 @@ fn bound(group: &Group<'_>) -> i64 {
 fn fleet<'a>(census: &Census<'a>) -> Fleet<'a> {
     let mut fleet = Fleet::new(census.nodes.iter().copied());
     for home in census.namespaces.values() {
-        for pod in home.groups.iter().flat_map(|group| &group.pods).chain(&home.strays) {
+        for pod in home.pods() {
             if let Some(node) = pod.spec.node_name() {
                 fleet.keep(node, pod.spec.footprint().requests(), pod.is_daemon);
             }
         }
         let daemons = home.groups.iter().filter(|it| it.id.kind == InventoryKind::DaemonSet);
-        for (spec, pod) in daemons.filter(|it| it.pods.is_empty()).flat_map(|it| &it.template) {
+        for (spec, pod) in
+            daemons.filter(|it| it.pods.is_empty()).flat_map(|it| it.template.as_deref())
+        {
             fleet.keep_everywhere(pod.requests(), spec.placement());
         }
     }

@@ -1,10 +1,13 @@
 //! What one HPA wants and asks for, before quotas and nodes have their say.
 
 use chrono::TimeDelta;
+use scaling_adapter::schedule::{Occurrence, Span};
 use scaling_forecast::{Step, Target, WindowForecast};
-use scaling_types::Instant;
+use scaling_types::{Instant, Zone};
 
-use super::{Context, Obstacle, ObstacleKind, calendar::Calendar, limits, target_of};
+use super::{
+    Context, Obstacle, ObstacleKind, calendar::Calendar, census::Claim, limits, target_of,
+};
 use crate::{
     ObjectId,
     forecast::{HpaForecast, ProblemKind},
@@ -13,7 +16,7 @@ use crate::{
 };
 
 /// Pods that an HPA gives up later than this before the time asked about are still in the way.
-const LINGER: TimeDelta = TimeDelta::minutes(15);
+pub(super) const LINGER: TimeDelta = TimeDelta::minutes(15);
 
 pub(super) struct Plan<'a> {
     pub id: &'a ObjectId,
@@ -30,7 +33,7 @@ pub(super) struct Plan<'a> {
     /// What is wrong on the way from its schedules to its target.
     pub faults: Vec<Obstacle>,
     /// Whether one of its schedules is missing or wrong, so that it may have a window after all.
-    has_bad_schedule: bool,
+    pub has_bad_schedule: bool,
 }
 
 pub(super) struct Window<'a> {
@@ -85,15 +88,8 @@ impl<'a> Plan<'a> {
         let played = forecast.and_then(|it| it.forecast.as_ref());
         let is_stalled = faults.iter().any(|it| it.kind != ObstacleKind::Schedule);
         let steps = played.filter(|_| !is_stalled).map_or(&[][..], |it| &it.steps);
-        let asked = match steps.partition_point(|step| step.at <= context.at - LINGER) {
-            _ if steps.is_empty() => standing_replicas(context, hpa, target.as_ref()),
-            later => {
-                let recent = steps[later.saturating_sub(1)..].iter().map(|step| step.replicas);
-                let reached =
-                    window.as_ref().and_then(|it| it.forecast).map(|it| it.reached.replicas);
-                recent.chain(reached).fold(0, i32::max)
-            }
-        };
+        let asked = most_asked(steps, window.as_ref(), context.at)
+            .unwrap_or_else(|| standing_replicas(context, hpa, target.as_ref()));
         let held = metrics.iter().map(|it| replicas_for(it, calendar.value_now(&it.schedule)));
         Self {
             id,
@@ -107,6 +103,29 @@ impl<'a> Plan<'a> {
             has_bad_schedule: problems().any(|it| it.kind == ProblemKind::Schedule)
                 || (forecast.is_some() && played.is_none()),
         }
+    }
+
+    /// The part of a longer plan that leads from `from` up to `at`, in this window.
+    pub fn narrowed(&self, window: Window<'a>, from: Instant, at: Instant) -> Self {
+        let steps = since(&self.steps[..self.steps.partition_point(|it| it.at <= at)], from);
+        Self {
+            asked: most_asked(steps, Some(&window), at).map_or(self.asked, i64::from),
+            target: self.target.clone(),
+            window: Some(window),
+            faults: Vec::new(),
+            steps,
+            ..*self
+        }
+    }
+
+    pub fn claim(&self) -> Option<Claim<'_>> {
+        Some(Claim {
+            target: self.target.as_ref()?,
+            asked: self.asked,
+            wanted: if self.hpa.is_asked_about { self.wanted() } else { 0 },
+            held_now: self.held_now,
+            is_scheduled: !self.steps.is_empty(),
+        })
     }
 
     /// Whether it is an item of the report, and not merely uncovered.
@@ -135,25 +154,52 @@ impl<'a> Window<'a> {
         let written = calendar.open(&metric.schedule)?;
         let open =
             forecasts.filter(|it| (it.window.span.start..it.window.span.end).contains(&context.at));
-        let forecast = open.max_by_key(|it| it.wanted);
-        let (entry, value, zone, span, ramps) = match forecast.map(|it| it.window) {
-            Some(it) => (it.entry, it.value, it.zone, it.span, it.with_ramps),
-            None => (written.entry, written.value, written.zone, written.span, written.with_ramps),
-        };
+        let played = open.max_by_key(|it| it.wanted).map(|it| Self::played(metric, it));
+        Some(played.unwrap_or_else(|| Self::written(metric, written)))
+    }
+
+    pub fn played(metric: &ScheduleMetric<'_>, forecast: &'a WindowForecast) -> Self {
+        let it = forecast.window;
+        let window = Self::of(metric, it.entry, it.value, it.zone, [it.span, it.with_ramps]);
+        Self { wanted: forecast.wanted, forecast: Some(forecast), ..window }
+    }
+
+    pub fn written(metric: &ScheduleMetric<'_>, it: &Occurrence) -> Self {
+        Self::of(metric, it.entry, it.value, it.zone, [it.span, it.with_ramps])
+    }
+
+    fn of(
+        metric: &ScheduleMetric<'_>,
+        entry: usize,
+        value: i64,
+        zone: Option<Zone>,
+        [span, ramps]: [Span; 2],
+    ) -> Self {
         let midnight = zone
             .map(|zone| span.start - (zone.wall_time(span.start).time() - chrono::NaiveTime::MIN));
-        Some(Self {
+        Self {
             schedule: metric.schedule.clone(),
             entry,
             start: span.start,
             end: span.end,
             day_and_ramp: midnight.map(|midnight| (midnight, ramps.start)),
             value,
-            wanted: forecast.map_or_else(|| replicas_for(metric, value), |it| it.wanted),
+            wanted: replicas_for(metric, value),
             interval: metric.interval,
-            forecast,
-        })
+            forecast: None,
+        }
     }
+}
+
+/// The step in force at `from`, and all later ones.
+fn since(steps: &[Step], from: Instant) -> &[Step] {
+    &steps[steps.partition_point(|step| step.at <= from).saturating_sub(1)..]
+}
+
+/// The most replicas around `at`, if a schedule moves them.
+fn most_asked(steps: &[Step], window: Option<&Window<'_>>, at: Instant) -> Option<i32> {
+    let recent = since(steps, at - LINGER).iter().map(|step| step.replicas).max()?;
+    Some(recent.max(window.and_then(|it| it.forecast).map_or(0, |it| it.reached.replicas)))
 }
 
 fn replicas_for(metric: &ScheduleMetric<'_>, value: i64) -> i64 {

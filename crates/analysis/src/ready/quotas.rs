@@ -37,7 +37,7 @@ fn admit_in(home: &mut Namespace<'_>) {
     }
 
     for ((group, admitted), refusal) in home.groups.iter_mut().zip(admitted).zip(refusals) {
-        let Some((_, pod)) = &group.template else {
+        let Some((_, pod)) = group.template.as_deref() else {
             group.admitted = group.asked.max(group.existing());
             continue;
         };
@@ -57,7 +57,7 @@ fn admit_in(home: &mut Namespace<'_>) {
 }
 
 fn footprint<'g>(group: &'g Group<'_>) -> Option<&'g Footprint> {
-    group.template.as_ref().map(|(_, footprint)| footprint)
+    group.template.as_deref().map(|(_, footprint)| footprint)
 }
 
 /// What the pods that stay use of the quotas.
@@ -66,8 +66,7 @@ fn ledger<'a>(home: &Namespace<'a>) -> Ledger<'a> {
     if home.quotas.is_empty() {
         return ledger;
     }
-    let staying = home.groups.iter().flat_map(|group| &group.pods).chain(&home.strays);
-    staying.for_each(|pod| ledger.keep(&pod.spec.footprint(), 1));
+    home.pods().for_each(|pod| ledger.keep(&pod.spec.footprint(), 1));
     home.ended.iter().for_each(|pod| ledger.keep_ended(&pod.spec.footprint()));
     home.leaving.iter().for_each(|pod| ledger.release(&pod.spec.footprint()));
     for group in home.groups.iter().filter(|group| group.pods.is_empty()) {
@@ -77,7 +76,7 @@ fn ledger<'a>(home: &Namespace<'a>) -> Ledger<'a> {
 }
 
 fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Refusal> {
-    let (pod, _) = group.template.as_ref()?;
+    let (pod, _) = group.template.as_deref()?;
     let by_range = home.limit_ranges.iter().find_map(|(name, range)| range.refusal(name, pod));
     by_range.or_else(|| home.quotas.iter().find_map(|(name, quota)| quota.refusal(name, pod)))
 }

@@ -40,7 +40,7 @@ pub enum StartUpSource {
 impl StartUp {
     pub(super) fn new(given: Option<TimeDelta>, group: Option<&Group<'_>>) -> Self {
         let probes = || {
-            let (spec, _) = group?.template.as_ref()?;
+            let (spec, _) = group?.template.as_deref()?;
             Some(TimeDelta::seconds(spec.probe_seconds().into())).filter(|it| !it.is_zero())
         };
         // Pods that were faster than the probes allow are of an older template.

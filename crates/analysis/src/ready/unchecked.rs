@@ -7,7 +7,7 @@ use scaling_types::{hpa::Selector, text::plural};
 
 use super::{
     Context, StartUp, StartUpSource,
-    census::{Census, Group, selects},
+    census::{Census, Group, Namespace, selects},
     plan::Plan,
 };
 use crate::{
@@ -26,11 +26,8 @@ pub(super) fn list<'a>(
 ) -> Vec<String> {
     let (inventory, is_cluster) =
         (&context.snapshot.inventory, context.snapshot.coverage.is_cluster());
-    let pods = || {
-        let homes = census.namespaces.values();
-        homes.flat_map(|home| home.groups.iter().flat_map(|it| &it.pods).chain(&home.strays))
-    };
-    let lowest_priority = pods().map(|pod| pod.spec.priority()).min();
+    let pods = census.namespaces.values().flat_map(Namespace::pods);
+    let lowest_priority = pods.map(|pod| pod.spec.priority()).min();
     let mut lines = Vec::new();
     if census.nodes.is_empty() && inventory.access(InventoryKind::Node) != Some(&Access::Forbidden)
     {
@@ -43,7 +40,8 @@ pub(super) fn list<'a>(
     let mut repelled = BTreeMap::new();
     for plan in plans {
         let mut add = |text: &str| bearing.entry(text.to_owned()).or_default().push(plan.id);
-        let Some(group) = census.group_of(plan).filter(|group| group.template.is_some()) else {
+        let Some(group) = census.group_of(&plan.target).filter(|group| group.template.is_some())
+        else {
             if !plan.target.as_ref().is_some_and(|id| inventory.lacks(id)) {
                 add(
                     "the target's pod template was not found, so its start-up time, quotas and nodes are not checked",
@@ -65,17 +63,12 @@ pub(super) fn list<'a>(
             StartUpSource::Flag | StartUpSource::Measured => {}
         }
         unmodelled(group).for_each(|it| add(&format!("not modelled: {}", it.name())));
-        let repelled = repelled.entry(&group.id.namespace).or_insert_with(|| {
-            let pods = home.groups.iter().flat_map(|it| &it.pods).chain(&home.strays);
-            let mut selectors: Vec<&Selector> = pods.flat_map(|pod| pod.spec.repels()).collect();
-            selectors.dedup();
-            selectors
-        });
+        let repelled = repelled.entry(&group.id.namespace).or_insert_with(|| repelled_in(home));
         let has_own = unmodelled(group).any(|it| it == Unmodelled::PodAntiAffinity);
         if !has_own && repelled.iter().any(|it| selects(it, &group.workload.labels)) {
             add("not modelled: the required anti-affinity of other pods against its own");
         }
-        let priority = group.template.as_ref().map(|(spec, _)| spec.priority());
+        let priority = group.template.as_deref().map(|(spec, _)| spec.priority());
         if group.room.is_some() && lowest_priority.is_some() && lowest_priority < priority {
             add("not modelled: the room that preempting pods of lower priority would make");
         }
@@ -84,8 +77,15 @@ pub(super) fn list<'a>(
     lines
 }
 
-fn unmodelled(group: &Group<'_>) -> impl Iterator<Item = Unmodelled> {
-    let of_pod = group.template.as_ref().map_or(&[][..], |(spec, _)| spec.unmodelled());
+/// The pods that those of a namespace must not run beside.
+pub(super) fn repelled_in<'a>(home: &Namespace<'a>) -> Vec<&'a Selector> {
+    let mut selectors: Vec<_> = home.pods().flat_map(|pod| pod.spec.repels()).collect();
+    selectors.dedup();
+    selectors
+}
+
+pub(super) fn unmodelled(group: &Group<'_>) -> impl Iterator<Item = Unmodelled> {
+    let of_pod = group.template.as_deref().map_or(&[][..], |(spec, _)| spec.unmodelled());
     let claims = group.workload.claims_volumes && !of_pod.contains(&Unmodelled::Volumes);
     of_pod.iter().copied().chain(claims.then_some(Unmodelled::Volumes))
 }

@@ -1,5 +1,7 @@
 //! Objects of a snapshot, with their identities.
 
+use std::collections::HashMap;
+
 use scaling_types::Kind;
 
 use super::Name;
@@ -11,6 +13,15 @@ pub struct Objects<T> {
     items: Vec<(ObjectId, T)>,
     /// Set once single objects change, which needs them in order.
     is_sorted: bool,
+    revisions: Revisions,
+}
+
+/// Counts changes. Objects that are as they were listed take no room here.
+#[derive(Debug, Clone, Default)]
+struct Revisions {
+    latest: u64,
+    listed: u64,
+    changed: HashMap<ObjectId, u64>,
 }
 
 impl<T> Objects<T> {
@@ -40,6 +51,8 @@ impl<T> Objects<T> {
             self.items.append(&mut items);
         }
         self.is_sorted = false;
+        let latest = self.revisions.latest + 1;
+        self.revisions = Revisions { latest, listed: latest, changed: HashMap::new() };
     }
 
     /// Stores an object, or with `None` removes it. Returns what was there, and what now is.
@@ -47,6 +60,11 @@ impl<T> Objects<T> {
         if !std::mem::replace(&mut self.is_sorted, true) {
             self.items.sort_by(|a, b| a.0.cmp(&b.0));
         }
+        self.revisions.latest += 1;
+        match item {
+            Some(_) => self.revisions.changed.insert(id.clone(), self.revisions.latest),
+            None => self.revisions.changed.remove(&id),
+        };
         match (self.items.binary_search_by(|(known, _)| known.cmp(&id)), item) {
             (Ok(index), Some(item)) => {
                 let slot = &mut self.items[index].1;
@@ -59,6 +77,11 @@ impl<T> Objects<T> {
             }
             (Err(_), None) => (None, None),
         }
+    }
+
+    /// A number that differs once [`set`](Self::set) or [`replace`](Self::replace) has touched it.
+    pub(crate) fn revision(&self, id: &ObjectId) -> u64 {
+        self.revisions.changed.get(id).copied().unwrap_or(self.revisions.listed)
     }
 
     /// The first of these names that no object has.
@@ -85,7 +108,7 @@ impl<T> Objects<T> {
 
 impl<T> Default for Objects<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), is_sorted: false }
+        Self { items: Vec::new(), is_sorted: false, revisions: Revisions::default() }
     }
 }
 
@@ -98,7 +121,7 @@ impl<T> Extend<(ObjectId, T)> for Objects<T> {
 
 impl<T> FromIterator<(ObjectId, T)> for Objects<T> {
     fn from_iter<I: IntoIterator<Item = (ObjectId, T)>>(items: I) -> Self {
-        Self { items: items.into_iter().collect(), is_sorted: false }
+        Self { items: items.into_iter().collect(), ..Self::default() }
     }
 }
 

@@ -112,7 +112,7 @@ impl Summarize for Reader<'_> {
 }
 
 impl State {
-    fn new(parsed: &Parsed, at: Instant) -> Self {
+    pub(crate) fn new(parsed: &Parsed, at: Instant) -> Self {
         let reading = schedules::read(parsed, at);
         let (schedule, read) = (parsed.as_ref().ok(), reading.as_ref().ok());
         let next = schedule.and_then(|it| it.next_change(at));

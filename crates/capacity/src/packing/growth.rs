@@ -27,14 +27,7 @@ impl<'a> Fleet<'a> {
     /// Adds copies of the fleet's own nodes until [`Fleet::pack`] finds room for all it can help.
     pub fn growth(&self, demands: &[Demand<'_>]) -> Growth<'a> {
         let mut plan = Plan::new(demands);
-        let fresh = self.members.iter().map(|it| plan.bin(&it.node.fresh_copy(), &it.daemons));
-        let fresh: Vec<Bin> = fresh.collect();
-        let preferred = self.commonest_first();
-        let holds = |shape: &Shape, member: usize| {
-            fresh[member].accepts[shape.placement] && shape.fitting(&fresh[member].free) > 0
-        };
-        let model = |shape| preferred.iter().copied().find(|&member| holds(shape, member));
-        let models: Vec<Option<usize>> = plan.shapes.iter().map(model).collect();
+        let (fresh, models) = self.models(&plan);
 
         let (mut bins, mut added) = (self.bins(&plan), BTreeMap::<usize, i64>::new());
         loop {
@@ -58,6 +51,26 @@ impl<'a> Fleet<'a> {
             nodes: added.into_iter().map(|(it, nodes)| (self.members[it].node, nodes)).collect(),
             helps: plan.shape_of.drain(..).map(|shape| models[shape].is_some()).collect(),
         }
+    }
+
+    /// [`Growth::helps`] alone, which takes no trial.
+    pub fn growth_helps(&self, demands: &[Demand<'_>]) -> Vec<bool> {
+        let plan = Plan::new(demands);
+        let (_, models) = self.models(&plan);
+        plan.shape_of.iter().map(|&shape| models[shape].is_some()).collect()
+    }
+
+    /// Each member as a new node, and for each shape the member to copy.
+    fn models(&self, plan: &Plan<'_>) -> (Vec<Bin>, Vec<Option<usize>>) {
+        let fresh = self.members.iter().map(|it| plan.bin(&it.node.fresh_copy(), &it.daemons));
+        let fresh: Vec<Bin> = fresh.collect();
+        let preferred = self.commonest_first();
+        let holds = |shape: &Shape, member: usize| {
+            fresh[member].accepts[shape.placement] && shape.fitting(&fresh[member].free) > 0
+        };
+        let model = |shape| preferred.iter().copied().find(|&member| holds(shape, member));
+        let models = plan.shapes.iter().map(model).collect();
+        (fresh, models)
     }
 
     /// The members, those of the commonest instance type first, and of those the one with most CPU.

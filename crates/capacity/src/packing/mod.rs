@@ -127,6 +127,11 @@ impl<'a> Fleet<'a> {
         demands.iter().zip(&plan.shape_of).map(share).collect()
     }
 
+    /// About how often [`Fleet::pack`] weighs a node for a pod, which its time goes with.
+    pub fn effort(&self, demands: &[Demand<'_>]) -> u64 {
+        trial::effort(&Plan::new(demands).shapes, self.members.len())
+    }
+
     fn bins(&self, plan: &Plan<'_>) -> Vec<Bin> {
         self.members.iter().map(|member| plan.bin(member.node, &member.taken)).collect()
     }

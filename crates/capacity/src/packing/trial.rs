@@ -82,6 +82,19 @@ pub(super) fn run_all(shapes: &[Shape], mut bins: Vec<Bin>) -> Vec<Vec<i64>> {
     trials.chain(by_chance).collect()
 }
 
+/// About how many nodes [`run_all`] ranks.
+pub(super) fn effort(shapes: &[Shape], bins: usize) -> u64 {
+    let (present, bins) = (shapes.iter().filter(|it| it.pods > 0).count() as u64, bins as u64);
+    let pods = shapes.iter().map(|it| it.pods.unsigned_abs()).fold(0, u64::saturating_add);
+    let placing = pods.min(bins * PODS_ONE_BY_ONE.unsigned_abs() * present * TURNS.unsigned_abs());
+    let (in_turns, whole) = match present as usize {
+        ..=1 => (1, 0),
+        ..=FEW_SHAPES => (3 + CHANCE_TRIALS, 3 * (3 + 2 * present)),
+        _ => (2, 6),
+    };
+    (in_turns * TURNS.unsigned_abs() + whole) * present * bins + (in_turns + whole) * placing
+}
+
 /// The turns of the fair trial, in an order that depends only on the seed.
 fn shuffled_turns(shapes: &[Shape], present: &[usize], seed: u64) -> Vec<(usize, i64)> {
     let mut order = present.repeat(TURNS as usize);

@@ -27,6 +27,8 @@ pub struct Watches<'a, Key> {
 type Events<'a> = Pin<Box<dyn Stream<Item = Event> + 'a>>;
 
 pub enum Event {
+    /// The API server has accepted the watch.
+    Opened,
     /// The JSON of an object that is new or has changed.
     Applied(Box<RawValue>),
     /// The last JSON of an object that has left the list.
@@ -98,7 +100,7 @@ impl Follower<'_> {
         loop {
             let Some(lines) = &mut self.lines else {
                 timeout(GRACE, self.open()).await.ok()??;
-                continue;
+                return Some(Event::Opened);
             };
             let Some(line) = timeout(LIFETIME + GRACE, lines.next()).await.ok()? else {
                 self.lines = None;

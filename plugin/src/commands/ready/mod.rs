@@ -7,14 +7,14 @@ mod wait;
 
 use chrono::TimeDelta;
 use scaling_analysis::{
-    ready::{self, Options},
+    ready,
     snapshot::{Name, Selection, Wanted},
 };
 use scaling_forecast::Range;
-use scaling_types::{GoDuration, TypedTime};
+use scaling_types::TypedTime;
 
 use crate::{
-    args::{Kubectl, ModelArgs, SettingsArgs, SourceArgs, ZoneArgs},
+    args::{Kubectl, ModelArgs, SettingsArgs, SourceArgs, StartUpArgs, ZoneArgs, duration},
     error::{Error, Exit, Result},
     output,
 };
@@ -42,12 +42,8 @@ pub struct Args {
     /// The output format
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-    /// How long a pod takes to become Ready; by default measured, or else from its probes
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    start_up: Option<TimeDelta>,
-    /// A node autoscaler adds nodes in this time, so a lack of room only delays pods
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    node_start_up: Option<TimeDelta>,
+    #[command(flatten)]
+    start_up: StartUpArgs,
     /// Also fail for each HPA that has no window at that time
     #[arg(long)]
     require_all: bool,
@@ -77,8 +73,7 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     let range = Range::new(by, by).map_err(|error| Error::new(error.to_string()))?;
     let source = args.source.open(kubectl)?;
     let setup = args.settings.setup(&source)?;
-    let mut options = Options::new(by, args.model.options(&source, &setup, range, clock));
-    (options.start_up, options.node_start_up) = (args.start_up, args.node_start_up);
+    let mut options = args.start_up.options(by, args.model.options(&source, &setup, range, clock));
     options.require_all = args.require_all;
 
     let selection = Selection::new(Wanted::Related, kubectl.subject(&args.names));
@@ -100,11 +95,4 @@ pub fn run(args: Args, kubectl: &Kubectl) -> Result<Exit> {
     };
     output::notes(&failure);
     Exit::failed_if(failure.is_some()).after(printed)
-}
-
-fn duration(text: &str) -> std::result::Result<TimeDelta, &'static str> {
-    let duration = text.parse().map(GoDuration::delta).ok();
-    let is_valid =
-        |it: &TimeDelta| it.subsec_nanos() == 0 && (0..=86_400).contains(&it.num_seconds());
-    duration.filter(is_valid).ok_or("must be whole seconds up to 24h, such as 90s or 5m")
 }

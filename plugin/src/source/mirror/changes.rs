@@ -17,16 +17,18 @@ const RETRY: Duration = Duration::from_secs(3);
 const SETTLE: Duration = Duration::from_millis(500);
 
 impl<K: Summarize<Hpa: PartialEq>> Mirror<'_, K> {
-    /// Returns once the snapshot may have changed, and at the latest after `limit`.
+    /// Returns true once the snapshot or what is followed may have changed, or false after `limit`.
     ///
     /// No failure ends it. While a kind cannot be read, the snapshot's coverage says so.
-    pub fn wait(&mut self, limit: Duration, keep: &K) {
-        let mut deadline = Instant::now() + limit;
+    pub fn wait(&mut self, limit: Duration, keep: &K) -> bool {
+        let (mut deadline, mut has_changed) = (Instant::now() + limit, false);
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             if self.step(left, keep) {
                 deadline = deadline.min(Instant::now() + SETTLE);
+                has_changed = true;
             }
         }
+        has_changed
     }
 
     /// Takes one event or retry, waiting up to `limit` for it, and says whether anything changed.
@@ -42,15 +44,16 @@ impl<K: Summarize<Hpa: PartialEq>> Mirror<'_, K> {
             self.list_again(list, keep);
             return true;
         }
-        let has_changed =
+        let mut has_changed =
             match live.watches.next(retry.map_or(limit, |(at, _)| limit.min(at - now))) {
+                Some((list, Event::Opened)) => live.unfollowed.remove(&list),
                 Some((list, Event::Applied(json))) => self.store(list, &json, Some(keep)),
                 Some((list, Event::Deleted(json))) => self.store(list, &json, None),
                 Some((list, Event::Lost)) => self.retry_later(list),
                 None => false,
             };
         if let Some(kind) = self.unlisted_target() {
-            self.retry_later(List::Inventory(kind));
+            has_changed |= self.retry_later(List::Inventory(kind));
         }
         has_changed
     }
@@ -92,11 +95,11 @@ impl<K: Summarize<Hpa: PartialEq>> Mirror<'_, K> {
         stored.unwrap_or_else(|_| self.retry_later(list))
     }
 
-    /// Changes nothing yet, and so returns false.
+    /// Says whether it is news that the list is not followed.
     fn retry_later(&mut self, list: List) -> bool {
-        if let Some(live) = &mut self.live {
-            live.retries.entry(list).or_insert(Instant::now() + RETRY);
-        }
-        false
+        let Some(live) = &mut self.live else { return false };
+        let soon = Instant::now() + RETRY;
+        live.retries.entry(list).and_modify(|at| *at = soon.min(*at)).or_insert(soon);
+        live.unfollowed.insert(list)
     }
 }

@@ -23,8 +23,9 @@ use super::{
 };
 use crate::cluster::{ApiError, Bookmark, list::watch::Watches};
 
-/// The pause before a kind that is forbidden or not installed is tried again. That seldom changes.
-const RETRY_REFUSED: Duration = Duration::from_secs(30);
+/// The seconds before a kind that is forbidden or not installed is tried again. That seldom changes,
+/// but an API server that is starting refuses what it will allow in a moment.
+const RETRY_REFUSED: [u64; 5] = [3, 3, 5, 10, 30];
 
 pub struct Mirror<'a, K: Summarize> {
     pub snapshot: SnapshotOf<K>,
@@ -38,6 +39,10 @@ struct Live<'a> {
     watches: Watches<'a, List>,
     /// When to list each kind that is not being watched.
     retries: BTreeMap<List, Instant>,
+    /// How often in a row each kind has been refused.
+    refusals: BTreeMap<List, usize>,
+    /// The kinds whose watch has yet to open, or is lost.
+    unfollowed: BTreeSet<List>,
     /// The kinds that HPAs scale. Some are listed only once they turn up here.
     scaled: RefCell<BTreeSet<InventoryKind>>,
 }
@@ -54,12 +59,26 @@ impl<'a, K: Summarize> Mirror<'a, K> {
     }
 
     pub(super) fn of_cluster(lists: &'a Lists, selection: Selection<'a>) -> Self {
-        let (watches, retries) = (Watches::new(&lists.cluster), BTreeMap::new());
         let snapshot = Snapshot::new(Coverage::of_cluster(lists.namespace()));
-        Self {
-            snapshot,
-            live: Some(Live { lists, selection, watches, retries, scaled: RefCell::default() }),
-        }
+        let live = Live {
+            lists,
+            selection,
+            watches: Watches::new(&lists.cluster),
+            retries: BTreeMap::new(),
+            refusals: BTreeMap::new(),
+            unfollowed: BTreeSet::new(),
+            scaled: RefCell::default(),
+        };
+        Self { snapshot, live: Some(live) }
+    }
+
+    /// The resources whose changes are being missed.
+    pub fn unfollowed(&self) -> Vec<&'static str> {
+        let plural = |list: &List| match list {
+            List::Ours(kind) => kind.plural(),
+            List::Inventory(kind) => kind.plural(),
+        };
+        self.live.iter().flat_map(|live| &live.unfollowed).map(plural).collect()
     }
 
     /// Reads all objects of a kind. Its watch opens only once somebody waits.
@@ -152,9 +171,18 @@ impl Live<'_> {
     }
 
     fn follow(&mut self, list: List, access: &Access, bookmarks: Vec<Bookmark>) {
+        match bookmarks.is_empty() {
+            true => self.unfollowed.remove(&list),
+            false => self.unfollowed.insert(list),
+        };
         self.watches.follow(list, bookmarks);
-        if matches!(access, Access::Forbidden | Access::NotInstalled) {
-            self.retries.insert(list, Instant::now() + RETRY_REFUSED);
+        if *access == Access::Listed {
+            self.refusals.remove(&list);
+            return;
         }
+        let refusals = self.refusals.entry(list).or_default();
+        let pause = RETRY_REFUSED[(*refusals).min(RETRY_REFUSED.len() - 1)];
+        *refusals += 1;
+        self.retries.insert(list, Instant::now() + Duration::from_secs(pause));
     }
 }

@@ -82,6 +82,11 @@ impl Inventory {
         refused.chain(outdated).chain(unreadable).chain(ambiguous)
     }
 
+    /// Each kind that was listed, with what came of it.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = (InventoryKind, &Access)> {
+        self.access.iter().map(|(&kind, access)| (kind, access))
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&EntryId, &Summary)> {
         self.entries.iter()
     }

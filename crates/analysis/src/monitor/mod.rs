@@ -1,0 +1,194 @@
+//! `status`, `lint` and `ready` in one report, which is cheap to make again after a change.
+//!
+//! The snapshot needs its [inventory](crate::snapshot::Selection::with_inventory).
+
+mod report;
+mod served;
+mod summaries;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use chrono::TimeDelta;
+use scaling_types::{Instant, Kind};
+
+use self::summaries::{HpaSummary, ScheduleSummary};
+pub use self::{
+    report::{
+        HpaRow, Lateness, OpenWindow, Report, ScheduleRow, ServedValue, Shortfall, Unchecked,
+    },
+    served::{Answer, Question},
+};
+use crate::{
+    Notes, ObjectId, Setup, Snapshot,
+    adapter::MetricsApi,
+    cache::{Cache, fingerprint},
+    error::Result,
+    lint,
+    ready::{self, outlook::Outlook},
+    schedules,
+    snapshot::Access,
+};
+
+/// The name under which the adapter's Deployment and APIServices count among the lists.
+pub const ADAPTER_LIST: &str = "apiservices";
+
+/// Remembers what it has worked out, for one snapshot that keeps changing.
+#[derive(Default)]
+pub struct Monitor {
+    schedules: Cache<ScheduleSummary>,
+    hpas: Cache<HpaSummary>,
+    outlook: Outlook,
+    /// The last answer for each schedule, or why there was none.
+    served: HashMap<ObjectId, std::result::Result<ServedValue, String>>,
+}
+
+impl Monitor {
+    /// Reports on the present, and on all windows until `options.by`.
+    ///
+    /// `unfollowed` names the resources whose changes are being missed.
+    pub fn report(
+        &mut self,
+        snapshot: &Snapshot,
+        setup: &Setup,
+        options: ready::Options,
+        unfollowed: &[&'static str],
+    ) -> Result<Report> {
+        let now = options.forecast.clock.now;
+        let horizon = options.by - now;
+        let assumptions = assumptions(setup, options, horizon);
+        self.summarize(snapshot, setup, now, assumptions);
+        let asked: HashSet<_> = self.asked(snapshot).map(|it| it.schedule.clone()).collect();
+        self.served.retain(|id, _| asked.contains(id));
+
+        let mut notes: Notes = snapshot.coverage.gaps().chain(snapshot.inventory.gaps()).collect();
+        notes.extend(snapshot.coverage.require_crds().err().map(|it| it.to_string()));
+        notes
+            .extend(setup.notes().chain(setup.doubt()).chain([options.forecast.nudge.to_string()]));
+        notes.extend(self.served.values().filter_map(|it| it.as_ref().err()));
+        let fault = setup.installation.api_fault(MetricsApi::Custom);
+        let is_known = fault.is_some() || setup.installation.api_services.is_some();
+        notes.extend(fault.as_ref().filter(|it| it.is_by_design).map(|it| &it.message));
+        let mut report = Report {
+            at: now,
+            horizon,
+            hpas: self.outlook.rows((snapshot, setup), options, assumptions, &mut notes)?,
+            schedules: self.schedule_rows(snapshot),
+            findings: self.findings(snapshot, setup),
+            is_adapter_found: setup.adapter().is_some(),
+            is_adapter_up: is_known.then_some(fault.is_none()),
+            lists: lists(snapshot, setup, unfollowed),
+            can_ask_served: self.served.values().map(|it| it.is_ok()).min(),
+            notes,
+        };
+        report.notes.extend(report.why_down(now));
+        Ok(report)
+    }
+
+    /// What to ask the custom metrics API, by the last report: one question for each used schedule.
+    pub fn questions(&self, snapshot: &Snapshot) -> Vec<Question> {
+        let mut seen = HashSet::new();
+        self.asked(snapshot).filter(|it| seen.insert(&it.schedule)).cloned().collect()
+    }
+
+    /// Takes answers for the next reports.
+    pub fn hear(
+        &mut self,
+        snapshot: &Snapshot,
+        setup: &Setup,
+        answers: impl Iterator<Item = Answer>,
+    ) {
+        let mut answers: HashMap<_, _> =
+            answers.map(|it| (it.question.schedule.clone(), it)).collect();
+        for (id, object) in snapshot.schedules.iter() {
+            let Some((id, answer)) = answers.remove_entry(id) else { continue };
+            self.served.insert(id, answer.judge(&schedules::parse(object, &setup.settings)));
+        }
+    }
+
+    fn summarize(&mut self, snapshot: &Snapshot, setup: &Setup, now: Instant, assumptions: u64) {
+        let Snapshot { schedules, hpas, .. } = snapshot;
+        let inputs = |revision: u64| fingerprint((assumptions, revision));
+        self.schedules.retain(|it| it.state.next.is_none_or(|next| next.at > now));
+        let all = schedules.iter().map(|(id, it)| (id, it, inputs(schedules.revision(id))));
+        self.schedules.update(now, all, |stale| {
+            stale.into_iter().map(|(_, it)| ScheduleSummary::new(it, setup, now)).collect()
+        });
+        let all = hpas.iter().map(|(id, it)| (id, it, inputs(hpas.revision(id))));
+        self.hpas.update(now, all, |stale| {
+            stale.into_iter().map(|(id, it)| HpaSummary::new(id, it, setup, now)).collect()
+        });
+    }
+
+    /// The questions of the HPAs that are asked about, for the schedules that exist.
+    fn asked<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a Question> {
+        let hpas = snapshot.hpas.iter().filter(|(_, hpa)| hpa.is_asked_about);
+        let questions = hpas.filter_map(|(id, _)| self.hpas.get(id)).flat_map(|it| &it.questions);
+        questions.filter(|it| self.schedules.get(&it.schedule).is_some())
+    }
+
+    fn schedule_rows(&self, snapshot: &Snapshot) -> Vec<ScheduleRow> {
+        let mut users = HashMap::<_, usize>::new();
+        for hpa in snapshot.hpas.iter().filter_map(|(id, _)| self.hpas.get(id)) {
+            hpa.schedules.iter().for_each(|id| *users.entry(id).or_default() += 1);
+        }
+        let here = snapshot.schedules.iter().filter(|(id, _)| is_here(snapshot, &id.namespace));
+        let row = |(id, _): (&ObjectId, _)| {
+            let ScheduleSummary { state, runs_out, .. } = self.schedules.get(id)?;
+            Some(ScheduleRow {
+                id: id.clone(),
+                state: state.clone(),
+                runs_out: *runs_out,
+                hpas: users.get(id).copied().unwrap_or(0),
+                served: self.served.get(id).and_then(|it| it.as_ref().ok()).copied(),
+            })
+        };
+        here.filter_map(row).collect()
+    }
+
+    fn findings(&self, snapshot: &Snapshot, setup: &Setup) -> report::Findings {
+        let schedules = snapshot.schedules.iter();
+        let schedules =
+            schedules.filter_map(|(id, _)| Some((id, &self.schedules.get(id)?.checked)));
+        let hpas =
+            snapshot.hpas.iter().filter_map(|(id, _)| Some((id, &self.hpas.get(id)?.checked)));
+        let mut counts = BTreeMap::new();
+        lint::visit_findings(
+            schedules.collect(),
+            hpas.collect(),
+            &snapshot.coverage,
+            setup,
+            |it| {
+                if is_here(snapshot, &it.namespace) {
+                    *counts.entry((it.namespace.clone(), it.rule, it.severity)).or_default() += 1;
+                }
+            },
+        );
+        counts
+    }
+}
+
+/// Whether something is in the one namespace that is asked about, or in none.
+fn is_here(snapshot: &Snapshot, namespace: &Option<String>) -> bool {
+    snapshot.coverage.namespace().zip(namespace.as_deref()).is_none_or(|(own, other)| own == other)
+}
+
+/// A fingerprint of what every result depends on. Anything finer shows when the results expire.
+fn assumptions(setup: &Setup, options: ready::Options, horizon: TimeDelta) -> u64 {
+    let ready::Options { forecast, start_up, .. } = options;
+    let adapter = (setup.settings, setup.release, setup.doubt());
+    let model = (forecast.model, forecast.nudge, forecast.kubernetes);
+    fingerprint((format!("{adapter:?} {model:?}"), start_up, horizon))
+}
+
+fn lists(
+    snapshot: &Snapshot,
+    setup: &Setup,
+    unfollowed: &[&'static str],
+) -> BTreeMap<&'static str, bool> {
+    let ours = Kind::ALL.map(|kind| (kind.plural(), snapshot.coverage.access(kind)));
+    let others = snapshot.inventory.lists().map(|(kind, access)| (kind.plural(), access));
+    let is_whole = |access: &Access| matches!(access, Access::Listed | Access::NotInstalled);
+    let read = ours.into_iter().chain(others).map(|(name, access)| (name, is_whole(access)));
+    let adapter = (ADAPTER_LIST, setup.installation.api_services.is_some());
+    read.chain([adapter]).chain(unfollowed.iter().map(|&name| (name, false))).collect()
+}

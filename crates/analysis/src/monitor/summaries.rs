@@ -1,0 +1,64 @@
+//! What is kept of each object from one report to the next.
+
+use scaling_adapter::schedule::{Schedule, Timing};
+use scaling_rules::Object;
+use scaling_types::Instant;
+
+use super::Question;
+use crate::{
+    ObjectId, Setup,
+    lint::{self, Linter},
+    metrics::{ScheduleMetric, schedules_of},
+    schedules,
+    snapshot::{Hpa, Summarize},
+    status::State,
+};
+
+pub(super) struct ScheduleSummary {
+    pub state: State,
+    pub runs_out: Option<Instant>,
+    pub checked: lint::ScheduleSummary,
+}
+
+pub(super) struct HpaSummary {
+    /// The schedules that it uses, each once.
+    pub schedules: Box<[ObjectId]>,
+    pub questions: Box<[Question]>,
+    pub checked: lint::HpaSummary,
+}
+
+impl ScheduleSummary {
+    pub fn new(object: &Object, setup: &Setup, now: Instant) -> Self {
+        let schedule = schedules::parse(object, &setup.settings);
+        Self {
+            state: State::new(&schedule, now),
+            runs_out: schedule.ok().and_then(|it| runs_out(&it, now)),
+            checked: Linter::new(setup, now).schedule(object.clone(), None),
+        }
+    }
+}
+
+impl HpaSummary {
+    pub fn new(id: &ObjectId, hpa: &Hpa, setup: &Setup, now: Instant) -> Self {
+        let mut schedules: Vec<_> = schedules_of(&hpa.object).map(|(id, _)| id).collect();
+        schedules.sort_unstable();
+        schedules.dedup();
+        let metrics = ScheduleMetric::read_all(&hpa.object, &setup.settings);
+        Self {
+            schedules: schedules.into(),
+            questions: metrics.iter().filter_map(|metric| Question::new(id, metric)).collect(),
+            checked: Linter::new(setup, now).hpa(hpa.clone(), None),
+        }
+    }
+}
+
+/// The end of its last window, unless it has no last or nobody can tell.
+fn runs_out(schedule: &Schedule, now: Instant) -> Option<Instant> {
+    let mut entries = schedule.entries().iter().filter(|entry| entry.value > 0);
+    entries.try_fold(Instant::UNIX_EPOCH, |last, entry| match entry.timing {
+        Timing::Once { .. } => Some(last.max(entry.span_at(now).ok()??.end)),
+        Timing::Weekly(weekly) => weekly.days.is_empty().then_some(last),
+        Timing::Never => Some(last),
+        Timing::Broken(_) => None,
+    })
+}

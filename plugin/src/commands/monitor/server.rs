@@ -1,0 +1,82 @@
+//! Serves the latest report. A scrape never waits for the cluster, or for an analysis.
+
+use std::{
+    io,
+    net::{SocketAddr, TcpListener},
+    process,
+    sync::{Arc, Mutex, PoisonError},
+    thread,
+    time::Duration,
+};
+
+use actix_web::{App, HttpRequest, HttpResponse, HttpServer, rt::System, web};
+use scaling_analysis::monitor::Report;
+
+use super::metrics::{self, Analysis, Page};
+use crate::{
+    error::{Error, Result},
+    output,
+    source::now,
+};
+
+/// Each can hold a page of some megabytes.
+const MAX_CONNECTIONS: usize = 32;
+const DRAIN_SECONDS: u64 = 1;
+
+/// Where the latest analysis is put.
+#[derive(Clone, Default)]
+pub struct Board(Arc<Mutex<Option<Arc<Analysis>>>>);
+
+impl Board {
+    pub fn publish(&self, report: Report, took: Duration) {
+        let analysis = Some(Arc::new(Analysis { report, took }));
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = analysis;
+    }
+
+    fn latest(&self) -> Option<Arc<Analysis>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+/// Serves from a thread of its own. A signal ends that, and the whole process with it.
+pub fn start(address: SocketAddr) -> Result<Board> {
+    let cannot_listen =
+        |error| Error::new(format!("cannot listen on {address}: {error}; choose another --listen"));
+    let listener = TcpListener::bind(address).map_err(cannot_listen)?;
+    output::note(format!(
+        "serving http://{}/metrics",
+        listener.local_addr().map_err(cannot_listen)?
+    ));
+    let board = Board::default();
+    let shared = board.clone();
+    let run = move || {
+        // There is nothing to save, and the other threads may be in a long request.
+        let failure = serve(listener, shared).inspect_err(|error| output::error(error)).err();
+        process::exit(if failure.is_some() { 2 } else { 0 })
+    };
+    thread::Builder::new().spawn(run).map_err(cannot_listen)?;
+    Ok(board)
+}
+
+fn serve(listener: TcpListener, board: Board) -> io::Result<()> {
+    let app = move || App::new().app_data(board.clone()).default_service(web::to(respond));
+    let server = HttpServer::new(app).workers(1).max_connections(MAX_CONNECTIONS);
+    System::new().block_on(server.shutdown_timeout(DRAIN_SECONDS).listen(listener)?.run())
+}
+
+async fn respond(request: HttpRequest) -> HttpResponse {
+    let page = Page { analysis: request.app_data().and_then(Board::latest), now: now() };
+    match request.path() {
+        "/livez" => HttpResponse::Ok().body("ok\n"),
+        "/readyz" => match page.analysis.as_ref().map(|it| it.report.why_down(page.now)) {
+            Some(None) => HttpResponse::Ok().body("ok\n"),
+            Some(Some(reason)) => HttpResponse::ServiceUnavailable().body(reason + "\n"),
+            None => HttpResponse::ServiceUnavailable().body("the cluster has not been read yet\n"),
+        },
+        "/metrics" => match page.text() {
+            Ok(text) => HttpResponse::Ok().content_type(metrics::CONTENT_TYPE).body(text),
+            Err(_) => HttpResponse::InternalServerError().finish(),
+        },
+        _ => HttpResponse::NotFound().body("this port has /livez, /readyz and /metrics\n"),
+    }
+}
