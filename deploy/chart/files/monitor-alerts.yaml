@@ -16,6 +16,12 @@ spec:
         - record: hpa:scaling_hpa_obstacle:recent
           expr: max by (namespace, name, obstacle) (last_over_time(scaling_hpa_obstacle[5m]))
 
+        # An HPA also gets no value for a schedule that is missing or broken, through no fault of the adapter.
+        - record: hpa:scaling_hpa_obstacle:adapter
+          expr: |-
+            hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
+            unless on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle="schedule"}
+
         # What the adapter alone holds back is left to the adapter's alerts: one cause, one alert.
         - record: hpa:scaling_hpa_shortfall_replicas:recent
           expr: |-
@@ -67,7 +73,9 @@ spec:
             summary: >-
               HPA {{ $labels.namespace }}/{{ $labels.name }} has an obstacle ({{ $labels.obstacle }}),
               and the pods that it costs cannot be counted.
-            description: For the cause, run `kubectl scaling describe hpa/{{ $labels.name }} -n {{ $labels.namespace }}`.
+            description: >-
+              For the cause, run `kubectl scaling describe hpa/{{ $labels.name }} -n {{ $labels.namespace }}`.
+              If it lies ahead, run `kubectl scaling forecast -n {{ $labels.namespace }} {{ $labels.name }}`.
 
         # About 90 s and the start-up time are normal, since a ramp's last step comes at the start.
         - alert: ScalingLastPodLate
@@ -92,7 +100,8 @@ spec:
             min by (namespace, name) (
               last_over_time(scaling_hpa_ready_replicas[5m]) / last_over_time(scaling_hpa_wanted_replicas[5m])
             ) < 0.9
-            unless on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
+            unless on (namespace, name) hpa:scaling_hpa_obstacle:adapter
+            unless on () min_over_time(scaling_adapter_up[5m]) == 0
           for: 10m
           labels:
             severity: critical
@@ -113,7 +122,10 @@ spec:
             severity: warning
           annotations:
             summary: No shortfall can be foreseen for {{ $value }} of the HPAs in {{ $labels.namespace }} ({{ $labels.reason }}).
-            description: For the cause, run `kubectl scaling forecast -n {{ $labels.namespace }}`.
+            description: >-
+              {{ if eq $labels.reason "unreadable" }}To find the object that cannot be read, run
+              `kubectl scaling ready -n {{ $labels.namespace }} --by now`.{{ else }}Their schedules take too much work
+              to play. Check each window that matters with `kubectl scaling ready`, or shorten the monitor's horizon.{{ end }}
 
         # An adapter that keeps crashing counts as down in between, too.
         - alert: ScalingAdapterDown
@@ -129,10 +141,7 @@ spec:
         # adding up to one long alert.
         - alert: ScalingAdapterNotDelivering
           expr: |-
-            count(
-              hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
-              and hpa:scaling_hpa_obstacle:recent offset 6m
-            )
+            count(hpa:scaling_hpa_obstacle:adapter and hpa:scaling_hpa_obstacle:adapter offset 6m)
             unless on () min_over_time(scaling_adapter_up[5m]) == 0
           for: 6m
           labels:
@@ -142,7 +151,7 @@ spec:
             description: >-
               Run `kubectl scaling doctor` to check the adapter, and `kubectl scaling lint -A` to find a
               schedule that crashes it. Among the HPAs:
-              {{ range $i, $it := query "topk(5, hpa:scaling_hpa_obstacle:recent{obstacle='adapter'})" }}{{ if $i }}, {{ end }}{{ $it.Labels.namespace }}/{{ $it.Labels.name }}{{ end }}.
+              {{ range $i, $it := query "topk(5, hpa:scaling_hpa_obstacle:adapter)" }}{{ if $i }}, {{ end }}{{ $it.Labels.namespace }}/{{ $it.Labels.name }}{{ end }}.
 
         - alert: ScalingScheduleBroken
           expr: max by (kind, namespace, name) (last_over_time(scaling_schedule_broken[5m])) == 1

@@ -94,6 +94,7 @@ tests:
       - {series: 'scaling_hpa_obstacle{name="cart", obstacle="quota", pod="b"}', values: *new}
       - {series: 'scaling_hpa_obstacle{name="orphan", obstacle="schedule", pod="a"}', values: *old}
       - {series: 'scaling_hpa_obstacle{name="orphan", obstacle="schedule", pod="b"}', values: *new}
+      - {series: 'scaling_hpa_obstacle{name="orphan", obstacle="adapter", pod="a"}', values: *old}
       - {series: 'scaling_hpa_lateness_seconds{name="slow", pod="a"}', values: 900+0x40 stale}
       - {series: 'scaling_hpa_lateness_seconds{name="slow", pod="b"}', values: _x44 900+0x46}
       - {series: 'scaling_hpa_lateness_timestamp_seconds{name="slow", pod="a"}', values: *old}
@@ -146,6 +147,8 @@ tests:
       - {series: 'scaling_hpa_first_shortfall_timestamp_seconds{name="open"}', values: *old}
       - {series: 'scaling_hpa_wanted_replicas{name="open"}', values: 4+0x90}
       - {series: 'scaling_hpa_ready_replicas{name="open"}', values: 1+0x44 4+0x45}
+      - {series: 'scaling_hpa_wanted_replicas{name="mail"}', values: 4+0x90}
+      - {series: 'scaling_hpa_ready_replicas{name="mail"}', values: 1+0x44 4+0x45}
       - {series: 'scaling_schedule_served_disagrees{name="day"}', values: 1+0x44 0+0x45}
       - {series: 'scaling_hpa_obstacle{name="cart", obstacle="adapter"}', values: *old}
       - {series: 'scaling_hpa_obstacle{name="cart", obstacle="quota"}', values: 1+0x90}
@@ -162,6 +165,8 @@ tests:
       - {series: scaling_adapter_up, values: 1+0x40}
       - {series: 'scaling_hpa_obstacle{name="a", obstacle="adapter"}', values: *old}
       - {series: 'scaling_hpa_obstacle{name="b", obstacle="adapter"}', values: *old}
+      - {series: 'scaling_hpa_wanted_replicas{name="b"}', values: 4+0x40}
+      - {series: 'scaling_hpa_ready_replicas{name="b"}', values: *old}
       - {series: 'scaling_schedule_served_disagrees{name="day"}', values: *old}
     promql_expr_test:
       - {expr: *ever, eval_time: 40m, exp_samples: [{labels: '{alertname="ScalingAdapterNotDelivering"}', value: 1}]}
