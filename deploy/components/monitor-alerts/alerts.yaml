@@ -75,7 +75,7 @@ spec:
               and the pods that it costs cannot be counted.
             description: >-
               For the cause, run `kubectl scaling describe hpa/{{ $labels.name }} -n {{ $labels.namespace }}`.
-              If it lies ahead, run `kubectl scaling forecast -n {{ $labels.namespace }} {{ $labels.name }}`.
+              If it lies ahead, run `kubectl scaling forecast -n {{ $labels.namespace }} {{ $labels.name }} --to +14d`.
 
         # About 90 s and the start-up time are normal, since a ramp's last step comes at the start.
         - alert: ScalingLastPodLate
