@@ -27,6 +27,10 @@ namePrefix: acme-
 resources: [REPOSITORY/{folder}]
 transformers: [REPOSITORY/{folder}/names]
 images: [{{name: scaling-webhook, newName: registry.example/webhook, newTag: '2'}}]
+patches:
+  - target: {{kind: Deployment, name: scaling-monitor}}
+    patch: |-
+      - {{op: add, path: /spec/template/spec/containers/0/args/-, value: --node-start-up=4m}}
 {COMPONENTS}"
     ))
 }
@@ -74,6 +78,7 @@ fn it_follows_an_overlay_and_is_admitted_under_the_restricted_profile() {
         let [webhook, monitor] = ["acme-scaling-webhook", "acme-scaling-monitor"]
             .map(|name| &template(&manifests, name)["spec"]);
         assert_eq!(monitor["containers"][0]["image"], "registry.example/webhook:2");
+        assert_eq!(monitor["containers"][0]["args"][3], "--node-start-up=4m");
         assert_eq!(monitor["volumes"], json!([webhook["volumes"][0]]));
         assert_eq!(monitor["serviceAccountName"], "acme-scaling-monitor");
         let binding = manifests.named("ClusterRoleBinding", "acme-scaling-monitor");

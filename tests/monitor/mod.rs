@@ -1,7 +1,9 @@
 //! `monitor` on a real API server. `crates/analysis/tests/monitoring` holds its numbers to `ready`'s.
 
 mod changes;
+mod dashboard;
 mod health;
+mod role;
 mod schedules;
 
 use chrono::{DurationRound, TimeDelta, Utc};

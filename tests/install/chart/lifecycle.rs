@@ -65,7 +65,13 @@ fn doctor_finds_the_release_and_its_advice_is_for_helm() {
         .cluster
         .apply(json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": data}));
     let certificates = json!({"mode": "secret", "secretName": secret, "caBundle": authority.pem()});
-    let values = json!({"certificates": certificates, "replicas": 1, "config": {"mode": "warn"}});
+    let values = json!({
+        "certificates": certificates,
+        "replicas": 1,
+        "config": {"mode": "warn"},
+        // Its Deployment and Service must not be taken for the webhook's.
+        "monitor": {"enabled": true},
+    });
     helm::upgrade(&install, RELEASE, &values.to_string()).success();
     install.start_replicas();
     install.await_ready();

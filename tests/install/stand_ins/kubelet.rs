@@ -80,8 +80,14 @@ fn command(container: &Value, root: &Path) -> (Run, HashMap<String, u16>) {
         .map(|arg| moved.iter().fold(text(arg).into(), |arg: String, (a, b)| arg.replace(a, b)))
         .collect();
     assert!(!args.concat().contains("[::]"), "{args:?} listen on a port that is not declared");
+    // The image has these two, and the first is its entry point.
+    let program = match container["command"][0].as_str() {
+        None => binaries::webhook(),
+        Some("/kubectl-scaling") => binaries::plugin(),
+        Some(other) => panic!("the image has no {other}"),
+    };
     // Nothing of the user's own cluster may reach it.
-    let run = Run::new(binaries::webhook()).args(args).env("HOME", root);
+    let run = Run::new(program).args(args).env("HOME", root);
     (run.env_remove("KUBECONFIG").env_remove("KUBERNETES_SERVICE_HOST"), ports)
 }
 

@@ -6,6 +6,7 @@ pub mod helm;
 mod install;
 mod kubelet;
 mod load;
+pub mod monitor;
 mod plane;
 mod rendered;
 mod service;
@@ -14,7 +15,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use scaling_tests::Cluster;
 use serde_json::{Value, json};
 
-pub use self::{install::Install, load::under_load, plane::Plane, rendered::Rendered};
+pub use self::{
+    install::Install, kubelet::Pod, load::under_load, plane::Plane, rendered::Rendered,
+};
 pub use crate::support::{items, metric, scrape, text, trial};
 
 /// A field of bytes, such as a `caBundle`, which may be absent.

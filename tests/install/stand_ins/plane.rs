@@ -16,7 +16,7 @@ static IDLE: Mutex<Vec<Cluster>> = Mutex::new(Vec::new());
 const KINDS: &str = "mutatingwebhookconfigurations,validatingwebhookconfigurations,\
     apiservices,clusterrolebindings,clusterroles,rolebindings,roles,serviceaccounts,\
     deployments,services,poddisruptionbudgets,networkpolicies,configmaps,secrets,\
-    certificates,issuers,servicemonitors,prometheusrules,\
+    nodes,pods,replicasets,resourcequotas,certificates,issuers,servicemonitors,prometheusrules,\
     horizontalpodautoscalers,scalingschedules,clusterscalingschedules";
 /// Spares what the API server made for itself.
 const NOT_BUILT_IN: &str =

@@ -1,0 +1,95 @@
+//! A real Prometheus, set up as the Operator would set it up from our objects.
+
+use scaling_tests::{Process, Run, Scratch, free_port, http, tools};
+use serde_json::{Value, json};
+
+use crate::{
+    install::stand_ins::Rendered,
+    support::{items, text},
+};
+
+pub struct Prometheus {
+    _process: Process,
+    scratch: Scratch,
+    url: String,
+}
+
+impl Prometheus {
+    /// Its rules look back only seconds, and fire at once. promtool tests their timing.
+    pub fn start(manifests: &Rendered) -> Self {
+        let (scratch, port) = (Scratch::default(), free_port());
+        let mut rules = manifests.only("PrometheusRule")["spec"].clone();
+        for rule in rules["groups"][0]["rules"].as_array_mut().unwrap() {
+            rule.as_object_mut().unwrap().remove("for");
+            let shorter = [("[5m]", "[2s]"), ("[10m]", "[2s]"), ("offset 6m", "offset 1s")];
+            for (long, short) in shorter {
+                rule["expr"] = text(&rule["expr"]).replace(long, short).into();
+            }
+        }
+        scratch.write("rules.json", rules.to_string());
+        scratch.write("targets.json", "[]");
+        let endpoint = &manifests.only("ServiceMonitor")["spec"]["endpoints"][0];
+        let config = json!({
+            "global": {"scrape_interval": "500ms", "evaluation_interval": "500ms"},
+            "rule_files": ["rules.json"],
+            "scrape_configs": [{
+                "job_name": "scaling-monitor",
+                "metrics_path": endpoint["path"],
+                "honor_labels": endpoint["honorLabels"],
+                "file_sd_configs": [{"files": ["targets.json"]}],
+            }],
+        });
+        let run = Run::new(tools::path("prometheus"))
+            .arg(format!("--web.listen-address=127.0.0.1:{port}"))
+            .arg("--config.file")
+            .arg(scratch.write("prometheus.json", config.to_string()))
+            .arg("--storage.tsdb.path")
+            .arg(scratch.path().join("data"));
+        let mut process = Process::spawn(run, scratch.path().join("prometheus.log"));
+        let url = format!("http://127.0.0.1:{port}");
+        process.wait_until("Prometheus", || {
+            matches!(http::get(&format!("{url}/-/ready")), Some((200, _)))
+        });
+        Self { _process: process, scratch, url }
+    }
+
+    /// Scrapes the pod with this port from now on, and no other.
+    pub fn scrape(&self, port: u16) {
+        let labels = json!({
+            "namespace": "scaling-system",
+            "service": "scaling-monitor",
+            "endpoint": "metrics",
+            "container": "monitor",
+            "pod": format!("scaling-monitor-{port}"),
+        });
+        let targets = json!([{"targets": [format!("127.0.0.1:{port}")], "labels": labels}]);
+        self.scratch.write("targets.json", targets.to_string());
+    }
+
+    /// Each series of the result, as the values of its labels and then its own.
+    #[track_caller]
+    pub fn query(&self, query: &str) -> Vec<(String, f64)> {
+        let row = |series: &Value| {
+            let labels = series["metric"].as_object().unwrap().values().map(text);
+            (Vec::from_iter(labels).join(" "), text(&series["value"][1]).parse().unwrap())
+        };
+        let mut rows = Vec::from_iter(items(&self.ask("query", "query", query)["result"]).map(row));
+        rows.sort_by(|a, b| a.0.cmp(&b.0));
+        rows
+    }
+
+    pub fn alerts(&self) -> Vec<Value> {
+        items(&self.ask("rules", "type", "alert")["groups"][0]["rules"])
+            .flat_map(|rule| items(&rule["alerts"]).cloned())
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn ask(&self, route: &str, key: &str, value: &str) -> Value {
+        let encoded: String = value.bytes().map(|byte| format!("%{byte:02X}")).collect();
+        let (status, body) =
+            http::get(&format!("{}/api/v1/{route}?{key}={encoded}", self.url)).unwrap();
+        assert_eq!(status, 200, "{value}: {body}");
+        serde_json::from_str::<Value>(&body).unwrap()["data"].take()
+    }
+}
