@@ -4,11 +4,13 @@
 #![allow(clippy::panic, clippy::unwrap_used)]
 
 mod costly;
+mod fleet;
 mod forecast;
 mod latency;
 mod lint;
 mod list;
 mod measure;
+mod monitor;
 mod ready;
 mod review;
 mod status;
@@ -16,7 +18,7 @@ mod workload;
 
 use std::env;
 
-const ROWS: [(&str, fn()); 8] = [
+const ROWS: [(&str, fn()); 9] = [
     ("review", review::run),
     ("lint", lint::run),
     ("list", list::run),
@@ -24,6 +26,7 @@ const ROWS: [(&str, fn()); 8] = [
     ("costly", costly::run),
     ("status", status::run),
     ("ready", ready::run),
+    ("monitor", monitor::run),
     ("latency", latency::run),
 ];
 

@@ -100,20 +100,28 @@ pub fn be_parent(command: &[String]) {
 /// The CPU time that a process has used so far, in user and kernel mode, and its peak memory.
 pub fn server(id: u32) -> Cost {
     const TICKS_PER_SECOND: f64 = 100.0;
-    let read = |file: &str| fs::read_to_string(format!("/proc/{id}/{file}")).unwrap();
-    let number = |text: &str| text.parse::<f64>().unwrap();
-    let ticks: f64 = read("stat")
+    let ticks: f64 = fs::read_to_string(format!("/proc/{id}/stat"))
+        .unwrap()
         .rsplit_once(')')
         .unwrap()
         .1
         .split_whitespace()
         .skip(11)
         .take(2)
-        .map(number)
+        .map(|text| text.parse::<f64>().unwrap())
         .sum();
-    let kib =
-        number(read("status").split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap());
-    Cost { seconds: ticks / TICKS_PER_SECOND, mib: kib / 1024.0 }
+    Cost { seconds: ticks / TICKS_PER_SECOND, mib: memory(id, "VmHWM:") }
+}
+
+/// The MiB that a process has resident now.
+pub fn resident(id: u32) -> f64 {
+    memory(id, "VmRSS:")
+}
+
+fn memory(id: u32, field: &str) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+    let kib = status.split_once(field).unwrap().1.split_whitespace().next().unwrap();
+    kib.parse::<f64>().unwrap() / 1024.0
 }
 
 pub fn quantile(mut samples: Vec<f64>, share: f64) -> f64 {

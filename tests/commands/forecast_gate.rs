@@ -102,10 +102,13 @@ fn tolerance_follows_the_version_of_kubernetes() {
 #[test]
 fn other_objects_fail_the_check_even_if_they_are_not_selected() {
     let rival = with(with(shop(90), "metadata/name", json!("cpu")), "spec/metrics", json!([]));
+    let fraction = schedule("other", &[once("2040-01-01T00:00:00Z", 60, 1)]);
+    let fraction = with(fraction, "spec/schedules/0/durationMinutes", json!(60.000_000_000_1));
     let crashing = schedule("other", &[json!({"type": "Repeating", "value": 1})]);
     for (other, problem) in [
         (rival.clone(), "HPA \"cpu\" also scales Deployment \"shop\""),
         (with(crashing, "metadata/namespace", json!("far")), "far/other crashes the adapter"),
+        (with(fraction, "metadata/namespace", json!("far")), "from reading any schedule"),
         (sale(4000), "sale is defined more than once"),
     ] {
         for flags in ["", "shop -n live"] {

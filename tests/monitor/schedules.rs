@@ -56,29 +56,14 @@ fn tells_of_each_schedule_whatever_is_wrong_with_it() {
     monitor.await_value(&of_schedule("value", "soon"), Some(7.0));
 
     // One the adapter cannot decode, and one that crashes it for every HPA.
-    let fraction = with(once(&sale, 1, 1), "durationMinutes", json!(1e30));
-    cluster
-        .kubectl("patch crd scalingschedules.zalando.org --type=json -p")
-        .arg(lenient())
-        .success();
-    scaling_tests::eventually("the lenient schema", || {
-        let create =
-            cluster.kubectl("create -f -").stdin(schedule("odd", &[fraction.clone()]).to_string());
-        (create.output().code == 0).then_some(())
-    });
+    let fraction = with(once(&sale, 1, 1), "durationMinutes", json!(60.000_000_000_1));
+    apply(&cluster, "default", &[schedule("odd", &[fraction])]);
+    monitor.await_value(&of_hpa("shortfall_replicas", "default", "web"), Some(2.0));
     apply(&cluster, "default", &[schedule("crash", &[json!({"type": "Repeating", "value": 1})])]);
     let metrics = monitor.await_value(&of_schedule("broken", "crash"), Some(1.0));
     let of_odd = ["broken", "value"].map(|metric| metrics.get(&of_schedule(metric, "odd")));
     assert_eq!((of_odd, metrics.get(UP)), ([Some(1.0), None], Some(1.0)));
     let finding = r#"scaling_findings{namespace="default",rule="missing-period",severity="error"}"#;
     assert_eq!(metrics.get(finding), Some(1.0));
-    assert_eq!(metrics.get(&of_hpa("shortfall_replicas", "default", "web")), Some(2.0));
     assert_eq!(metrics.with(r#"obstacle="adapter""#).len(), 1, "{metrics:?}");
-}
-
-/// A patch that lets a schedule's spec hold anything.
-fn lenient() -> String {
-    let path = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
-    let anything = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-    json!([{"op": "replace", "path": path, "value": anything}]).to_string()
 }

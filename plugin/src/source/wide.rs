@@ -40,7 +40,7 @@ impl Lists {
             let scope = scope.map(|it| format!("namespaces/{}/", escape(it))).unwrap_or_default();
             format!("/{root}/{}/{scope}{}", kind.api_version(), kind.plural())
         };
-        self.list_widely(kind.name(), path, |json| Entry::read(kind, json))
+        self.list_widely(kind.name(), path, Entry::reader(kind))
     }
 
     /// All schedules of a kind, or all HPAs. `keep` also gets the JSON.
@@ -72,9 +72,9 @@ impl Lists {
         &self,
         noun: &str,
         path: impl Fn(Option<&str>) -> String,
-        read: impl Fn(&str) -> serde_json::Result<T>,
+        mut read: impl FnMut(&str) -> serde_json::Result<T>,
     ) -> Result<WideListing<T>, ApiError> {
-        let list = |namespace, access| {
+        let mut list = |namespace, access| {
             let mut count = 0;
             let query = format!("{}?labelSelector=", path(namespace));
             let (items, bookmark) = self.cluster.list(query, |json| {

@@ -26,8 +26,8 @@ impl Surroundings {
             snapshot.schedules.iter().chain(snapshot.hpas.iter().map(|(id, it)| (id, &it.object)))
         };
         let own = objects().filter_map(|(_, object)| Bystander::of(object));
-        let (mut crashing, mut scalers) = (BTreeSet::new(), HashMap::<_, BTreeSet<_>>::new());
-        for Bystander { id, crashes, target } in
+        let (mut harmful, mut scalers) = (BTreeSet::new(), HashMap::<_, BTreeSet<_>>::new());
+        for Bystander { id, harm, target } in
             own.chain(snapshot.coverage.bystanders.iter().cloned())
         {
             if let Some((kind, name)) = target {
@@ -36,16 +36,11 @@ impl Surroundings {
                     .or_default()
                     .insert(id.name.clone());
             }
-            crashing.extend(crashes.then_some(id));
+            harmful.extend(harm.map(|harm| (id, harm)));
         }
-        notes.extend(
-            crashing
-                .iter()
-                .map(|id| format!("{id} crashes the adapter, which then serves no HPA at all")),
-        );
-        let crash = crashing.first().map(|id| {
-            let message =
-                format!("{} {id} crashes the adapter, which then serves no HPA at all", id.kind);
+        notes.extend(harmful.iter().map(|(id, harm)| format!("{id} {harm}")));
+        let crash = harmful.first().map(|(id, harm)| {
+            let message = format!("{} {id} {harm}", id.kind);
             Problem::new(
                 ProblemKind::Adapter,
                 message,

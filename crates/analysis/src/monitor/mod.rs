@@ -38,8 +38,10 @@ pub struct Monitor {
     schedules: Cache<ScheduleSummary>,
     hpas: Cache<HpaSummary>,
     outlook: Outlook,
-    /// The last answer for each schedule, or why there was none.
-    served: HashMap<ObjectId, std::result::Result<ServedValue, String>>,
+    /// The last answer for each schedule.
+    served: HashMap<ObjectId, ServedValue>,
+    /// For each kind of schedule, why the last question could not be asked, if it could not.
+    refusals: BTreeMap<Kind, Option<String>>,
 }
 
 impl Monitor {
@@ -59,12 +61,13 @@ impl Monitor {
         self.summarize(snapshot, setup, now, assumptions);
         let asked: HashSet<_> = self.asked(snapshot).map(|it| it.schedule.clone()).collect();
         self.served.retain(|id, _| asked.contains(id));
+        self.refusals.retain(|kind, _| asked.iter().any(|id| id.kind == *kind));
 
         let mut notes: Notes = snapshot.coverage.gaps().chain(snapshot.inventory.gaps()).collect();
         notes.extend(snapshot.coverage.require_crds().err().map(|it| it.to_string()));
         notes
             .extend(setup.notes().chain(setup.doubt()).chain([options.forecast.nudge.to_string()]));
-        notes.extend(self.served.values().filter_map(|it| it.as_ref().err()));
+        notes.extend(self.refusals.values().flatten());
         let fault = setup.installation.api_fault(MetricsApi::Custom);
         let is_known = fault.is_some() || setup.installation.api_services.is_some();
         notes.extend(fault.as_ref().filter(|it| it.is_by_design).map(|it| &it.message));
@@ -77,7 +80,7 @@ impl Monitor {
             is_adapter_found: setup.adapter().is_some(),
             is_adapter_up: is_known.then_some(fault.is_none()),
             lists: lists(snapshot, setup, unfollowed),
-            can_ask_served: self.served.values().map(|it| it.is_ok()).min(),
+            can_ask_served: self.refusals.values().map(Option::is_none).min(),
             notes,
         };
         report.notes.extend(report.why_down(now));
@@ -97,11 +100,17 @@ impl Monitor {
         setup: &Setup,
         answers: impl Iterator<Item = Answer>,
     ) {
-        let mut answers: HashMap<_, _> =
-            answers.map(|it| (it.question.schedule.clone(), it)).collect();
-        for (id, object) in snapshot.schedules.iter() {
-            let Some((id, answer)) = answers.remove_entry(id) else { continue };
-            self.served.insert(id, answer.judge(&schedules::parse(object, &setup.settings)));
+        let schedules: HashMap<_, _> = snapshot.schedules.iter().collect();
+        for answer in answers {
+            let Some((&id, object)) = schedules.get_key_value(&answer.question.schedule) else {
+                continue;
+            };
+            let judged = answer.judge(&schedules::parse(object, &setup.settings));
+            match judged {
+                Ok(served) => self.served.insert(id.clone(), served),
+                Err(_) => self.served.remove(id),
+            };
+            self.refusals.insert(id.kind, judged.err());
         }
     }
 
@@ -139,7 +148,7 @@ impl Monitor {
                 state: state.clone(),
                 runs_out: *runs_out,
                 hpas: users.get(id).copied().unwrap_or(0),
-                served: self.served.get(id).and_then(|it| it.as_ref().ok()).copied(),
+                served: self.served.get(id).copied(),
             })
         };
         here.filter_map(row).collect()

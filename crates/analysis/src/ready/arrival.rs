@@ -38,7 +38,7 @@ impl<'a> Arrivals<'a> {
     ) -> Self {
         let (live, now) = (group.filter(|_| context.is_live), context.options.forecast.clock.now);
         let unready = live.iter().flat_map(|it| &it.pods).filter(|pod| !pod.is_ready);
-        let unready = unready.filter(|pod| pod.spec.node_name().is_some());
+        let unready = unready.filter(|pod| pod.node.is_some());
         let (stuck, starting): (Vec<_>, Vec<_>) = (unready.map(|pod| pod.created.unwrap_or(now)))
             .partition(|&created| now - created > start_up * 2 + PATIENCE);
         // Of a target that cannot be seen, the replicas are all that is known.

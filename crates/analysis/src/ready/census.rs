@@ -138,7 +138,10 @@ impl<'a> Namespace<'a> {
         self.strays.sort_by_key(|pod| pod.created);
         let mut by_label = HashMap::<_, Vec<usize>>::new();
         for (index, pod) in self.strays.iter().enumerate() {
-            pod.labels.iter().for_each(|label| by_label.entry(label).or_default().push(index));
+            pod.model
+                .labels
+                .iter()
+                .for_each(|label| by_label.entry(label).or_default().push(index));
         }
         let names: HashSet<&str> = self.groups.iter().map(|it| it.id.name.as_str()).collect();
         let (all, mut unclaimed): (Vec<_>, Vec<_>) =
@@ -149,9 +152,12 @@ impl<'a> Namespace<'a> {
             let fewest = selector.match_labels.iter().map(with_label).min_by_key(|it| it.len());
             // Selectors can overlap, as that of a canary does with that of its service.
             let is_anothers = |pod: &Pod| {
-                pod.workload.as_deref().is_some_and(|it| it != group.id.name && names.contains(it))
+                pod.model
+                    .workload
+                    .as_deref()
+                    .is_some_and(|it| it != group.id.name && names.contains(it))
             };
-            let is_own = |pod: &mut &Pod| selects(selector, &pod.labels) && !is_anothers(pod);
+            let is_own = |pod: &mut &Pod| selects(selector, &pod.model.labels) && !is_anothers(pod);
             let own = fewest.unwrap_or(&all).iter().filter_map(|&it| unclaimed[it].take_if(is_own));
             group.pods = own.collect();
         }
@@ -199,7 +205,7 @@ impl<'a> Group<'a> {
     fn complete_template(&mut self, limit_ranges: &[(&str, &LimitRange)]) {
         self.template = self.workload.template.clone().map(|mut spec| {
             limit_ranges.iter().for_each(|(_, range)| range.apply_defaults(&mut spec));
-            self.pods.last().iter().for_each(|newest| spec.learn_from(&newest.spec));
+            self.pods.last().iter().for_each(|newest| spec.learn_from(&newest.model.spec));
             let footprint = spec.footprint();
             Rc::new((spec, footprint))
         });

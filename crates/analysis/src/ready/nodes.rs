@@ -28,8 +28,8 @@ pub(super) fn advise(census: &mut Census<'_>) -> Option<String> {
         return None;
     }
     // The advice is for all pods that are wanted, so that it still holds once the rest is mended.
-    let (fleet, pending) = (fleet(census), pending(census));
-    let growth = fleet.growth(&demands(census, &pending, Group::needed));
+    let fleet = fleet(census);
+    let growth = fleet.growth(&demands(census, Group::needed));
     let more = more_nodes(&growth);
     let obstacles = placeable(census).zip(&growth.helps).map(|((group, (spec, pod)), &helps)| {
         let room = group.room.filter(|_| !group.gets_new_nodes)?;
@@ -42,9 +42,9 @@ pub(super) fn advise(census: &mut Census<'_>) -> Option<String> {
 
 /// For each placeable workload that lacks room: how much it has, and whether new nodes would help.
 fn rooms(census: &Census<'_>) -> (Vec<Option<(i64, bool)>>, u64) {
-    let (fleet, pending) = (fleet(census), pending(census));
+    let fleet = fleet(census);
     let groups = || placeable(census).map(|(group, _)| group);
-    let mended = demands(census, &pending, Group::needed);
+    let mended = demands(census, Group::needed);
     let (once_mended, effort) = (fleet.pack(&mended), fleet.effort(&mended));
     let needs_node = |group: &Group<'_>| group.wanted > bound(group);
     if groups().zip(&once_mended).all(|(group, room)| room.is_enough || !needs_node(group)) {
@@ -52,7 +52,7 @@ fn rooms(census: &Census<'_>) -> (Vec<Option<(i64, bool)>>, u64) {
     }
     let is_hindered = |group: &Group<'_>| group.admitted < group.wanted;
     let (as_is, effort) = match groups().any(is_hindered) {
-        true => (fleet.pack(&demands(census, &pending, |it| it.admitted)), 2 * effort),
+        true => (fleet.pack(&demands(census, |it| it.admitted)), 2 * effort),
         false => (once_mended.clone(), effort),
     };
     let helps = fleet.growth_helps(&mended);
@@ -85,35 +85,27 @@ fn placeable_mut<'c, 'a>(census: &'c mut Census<'a>) -> impl Iterator<Item = &'c
     groups.filter(|group| group.template.is_some())
 }
 
-/// The pods of no known workload that wait for a node.
-fn pending<'a>(census: &Census<'a>) -> Vec<(&'a PodSpec, Footprint)> {
-    let strays = census.namespaces.values().flat_map(|home| &home.strays);
-    let pending = strays.filter(|it| it.spec.node_name().is_none());
-    pending.map(|pod| (&pod.spec, pod.spec.footprint())).collect()
-}
-
-/// One for each placeable workload, if it is to have `total` pods, and then the pending pods.
-fn demands<'c, 'a>(
-    census: &'c Census<'a>,
-    pending: &'c [(&PodSpec, Footprint)],
-    total: fn(&Group<'a>) -> i64,
-) -> Vec<Demand<'c>> {
+/// One for each placeable workload, if it is to have `total` pods. Then one for each pod of no
+/// known workload that waits for a node.
+fn demands<'c, 'a>(census: &'c Census<'a>, total: fn(&Group<'a>) -> i64) -> Vec<Demand<'c>> {
     let own = placeable(census).map(|(it, (spec, pod))| (spec, pod, total(it) - bound(it)));
-    let all = own.chain(pending.iter().map(|(spec, pod)| (*spec, pod, 1)));
+    let strays = census.namespaces.values().flat_map(|home| &home.strays);
+    let pending = strays.filter(|it| it.node.is_none()).map(|it| &it.model);
+    let all = own.chain(pending.map(|it| (&it.spec, &it.footprint, 1)));
     all.map(|(spec, pod, pods)| Demand::new(pod.requests(), spec.placement(), pods)).collect()
 }
 
 /// How many of its pods have a node.
 fn bound(group: &Group<'_>) -> i64 {
-    group.pods.iter().filter(|pod| pod.spec.node_name().is_some()).count() as i64
+    group.pods.iter().filter(|pod| pod.node.is_some()).count() as i64
 }
 
 fn fleet<'a>(census: &Census<'a>) -> Fleet<'a> {
     let mut fleet = Fleet::new(census.nodes.iter().copied());
     for home in census.namespaces.values() {
         for pod in home.pods() {
-            if let Some(node) = pod.spec.node_name() {
-                fleet.keep(node, pod.spec.footprint().requests(), pod.is_daemon);
+            if let Some(node) = &pod.node {
+                fleet.keep(node, pod.model.footprint.requests(), pod.model.is_daemon);
             }
         }
         let daemons = home.groups.iter().filter(|it| it.id.kind == InventoryKind::DaemonSet);

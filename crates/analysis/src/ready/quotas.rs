@@ -66,9 +66,9 @@ fn ledger<'a>(home: &Namespace<'a>) -> Ledger<'a> {
     if home.quotas.is_empty() {
         return ledger;
     }
-    home.pods().for_each(|pod| ledger.keep(&pod.spec.footprint(), 1));
-    home.ended.iter().for_each(|pod| ledger.keep_ended(&pod.spec.footprint()));
-    home.leaving.iter().for_each(|pod| ledger.release(&pod.spec.footprint()));
+    home.pods().for_each(|pod| ledger.keep(&pod.model.footprint, 1));
+    home.ended.iter().for_each(|pod| ledger.keep_ended(&pod.model.footprint));
+    home.leaving.iter().for_each(|pod| ledger.release(&pod.model.footprint));
     for group in home.groups.iter().filter(|group| group.pods.is_empty()) {
         footprint(group).into_iter().for_each(|pod| ledger.keep(pod, group.existing()));
     }

@@ -27,7 +27,7 @@ pub(super) fn list<'a>(
     let (inventory, is_cluster) =
         (&context.snapshot.inventory, context.snapshot.coverage.is_cluster());
     let pods = census.namespaces.values().flat_map(Namespace::pods);
-    let lowest_priority = pods.map(|pod| pod.spec.priority()).min();
+    let lowest_priority = pods.map(|pod| pod.model.spec.priority()).min();
     let mut lines = Vec::new();
     if census.nodes.is_empty() && inventory.access(InventoryKind::Node) != Some(&Access::Forbidden)
     {
@@ -79,7 +79,7 @@ pub(super) fn list<'a>(
 
 /// The pods that those of a namespace must not run beside.
 pub(super) fn repelled_in<'a>(home: &Namespace<'a>) -> Vec<&'a Selector> {
-    let mut selectors: Vec<_> = home.pods().flat_map(|pod| pod.spec.repels()).collect();
+    let mut selectors: Vec<_> = home.pods().flat_map(|pod| pod.model.spec.repels()).collect();
     selectors.dedup();
     selectors
 }

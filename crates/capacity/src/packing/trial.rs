@@ -88,8 +88,8 @@ pub(super) fn effort(shapes: &[Shape], bins: usize) -> u64 {
     let pods = shapes.iter().map(|it| it.pods.unsigned_abs()).fold(0, u64::saturating_add);
     let placing = pods.min(bins * PODS_ONE_BY_ONE.unsigned_abs() * present * TURNS.unsigned_abs());
     let (in_turns, whole) = match present as usize {
-        ..=1 => (1, 0),
-        ..=FEW_SHAPES => (3 + CHANCE_TRIALS, 3 * (3 + 2 * present)),
+        0 | 1 => (1, 0),
+        2..=FEW_SHAPES => (3 + CHANCE_TRIALS, 3 * (3 + 2 * present)),
         _ => (2, 6),
     };
     (in_turns * TURNS.unsigned_abs() + whole) * present * bins + (in_turns + whole) * placing

@@ -104,9 +104,9 @@ impl PodSpec {
         self.probe_seconds
     }
 
-    /// Drops what no longer matters of a pod that has its node, as a cluster has many of those.
+    /// Drops where it may run, and where it does. The running pods of one template are then alike.
     pub fn forget_placement(&mut self) {
-        (self.placement, self.unmodelled) = Default::default();
+        (self.placement, self.unmodelled, self.node_name) = Default::default();
     }
 
     /// Adds to a template what admission added to one of its pods: injected containers, overhead,

@@ -14,7 +14,7 @@ use scaling_analysis::{
 
 use super::{
     Args,
-    polls::{self, Assumptions, RETRY},
+    polls::{self, Asker, Assumptions, RETRY},
     server::Board,
 };
 use crate::{
@@ -55,7 +55,7 @@ pub fn run(
 
     thread::scope(|scope| {
         let looks = polls::adapter(scope, look)?;
-        let (questions, answers) = polls::served(scope, source)?;
+        let Asker { questions, answers } = polls::served(scope, source)?;
         let mut look_failure = None;
         loop {
             let paused_until = Instant::now() + PAUSE;

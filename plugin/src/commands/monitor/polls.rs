@@ -32,6 +32,12 @@ pub struct Assumptions {
     pub options: forecast::Options,
 }
 
+pub struct Asker {
+    /// Takes a round of questions only while it is idle.
+    pub questions: SyncSender<Vec<Question>>,
+    pub answers: Receiver<Vec<Answer>>,
+}
+
 impl Assumptions {
     pub fn look(source: &Source, given: &Given, model: &ModelArgs) -> Result<Self> {
         let (setup, clock) = (given.setup(source)?, Clock::new(now(), Zone::UTC));
@@ -62,11 +68,8 @@ pub fn adapter<'scope>(
     Ok(looks)
 }
 
-/// Takes a round of questions whenever it is idle, and gives their answers bit by bit.
-pub fn served<'scope>(
-    scope: &'scope Scope<'scope, '_>,
-    source: &'scope Source,
-) -> Result<(SyncSender<Vec<Question>>, Receiver<Vec<Answer>>)> {
+/// Asks the custom metrics API, at a pace that the adapter does not feel.
+pub fn served<'scope>(scope: &'scope Scope<'scope, '_>, source: &'scope Source) -> Result<Asker> {
     let ((questions, rounds), (sender, answers)) =
         (mpsc::sync_channel::<Vec<_>>(0), mpsc::channel());
     spawn(scope, move || {
@@ -80,7 +83,7 @@ pub fn served<'scope>(
             thread::sleep(ROUND_PAUSE);
         }
     })?;
-    Ok((questions, answers))
+    Ok(Asker { questions, answers })
 }
 
 fn spawn<'scope>(

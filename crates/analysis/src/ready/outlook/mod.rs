@@ -153,7 +153,7 @@ impl Outlook {
 fn target_inputs(context: Context<'_>, census: &Census<'_>, target: &EntryId) -> u64 {
     let group = census.group(target).map(|group| {
         let unready = group.pods.iter().filter(|pod| !pod.is_ready);
-        let unready: Vec<_> = unready.map(|pod| (pod.created, pod.spec.node_name())).collect();
+        let unready: Vec<_> = unready.map(|pod| (pod.created, &pod.node)).collect();
         let start_up = StartUp::new(context.options.start_up, Some(group)).time;
         (group.workload.replicas, group.ready_now(), unready, start_up)
     });

@@ -1,6 +1,6 @@
 //! One object of an inventory, read from its JSON.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use scaling_capacity::{LimitRange, Node, Quota};
 use scaling_types::{Instant, hpa::Reference, null_as_default};
@@ -10,7 +10,7 @@ use serde::{
 };
 use serde_json::Value;
 
-use super::{InventoryKind, Pod, Workload};
+use super::{InventoryKind, Pod, Workload, pod::Model};
 
 /// An object's identity and summary.
 #[derive(Debug, Clone)]
@@ -92,6 +92,19 @@ impl Entry {
     /// Summarizes an object of the API server. It fails only if its name is not text.
     pub fn read(kind: InventoryKind, json: &str) -> serde_json::Result<Self> {
         Self::of_json(kind, Json::Text(json))
+    }
+
+    /// Reads the items of a list, in which siblings stand side by side and can share memory.
+    pub fn reader(kind: InventoryKind) -> impl FnMut(&str) -> serde_json::Result<Self> {
+        let mut last = None::<Arc<Model>>;
+        move |json| {
+            let mut entry = Self::read(kind, json)?;
+            if let Summary::Pod(pod) = &mut entry.summary {
+                last.iter().for_each(|model| pod.share_with(model));
+                last = Some(Arc::clone(&pod.model));
+            }
+            Ok(entry)
+        }
     }
 
     pub(super) fn of_manifest(kind: InventoryKind, value: &Value) -> Self {

@@ -39,7 +39,14 @@ impl Inventory {
     }
 
     /// Stores an object, and says whether its summary has changed.
-    pub fn store(&mut self, Entry { id, summary }: Entry) -> bool {
+    pub fn store(&mut self, Entry { id, mut summary }: Entry) -> bool {
+        if let Summary::Pod(pod) = &mut summary {
+            let before = self.entries.range(..&id).next_back();
+            for (_, neighbour) in before.into_iter().chain(self.entries.range(&id..).next()) {
+                let Summary::Pod(neighbour) = neighbour else { continue };
+                pod.share_with(&neighbour.model);
+            }
+        }
         let has_changed = self.entries.get(&id) != Some(&summary);
         self.entries.insert(id, summary);
         has_changed

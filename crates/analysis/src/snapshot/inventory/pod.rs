@@ -1,8 +1,8 @@
 //! What is kept of a pod.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use scaling_capacity::PodSpec;
+use scaling_capacity::{Footprint, PodSpec};
 use scaling_types::{Instant, null_as_default};
 use serde::Deserialize;
 
@@ -10,11 +10,8 @@ use super::entry::Written;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Pod {
-    pub labels: BTreeMap<String, String>,
-    /// The name of the workload that made it, as far as its owner tells.
-    pub workload: Option<String>,
-    pub is_daemon: bool,
-    pub spec: PodSpec,
+    pub model: Arc<Model>,
+    pub node: Option<Box<str>>,
     pub created: Option<Instant>,
     pub is_ready: bool,
     /// When it became Ready, unless a restart hides when it first did.
@@ -22,6 +19,17 @@ pub(crate) struct Pod {
     /// Whether it has succeeded or failed.
     pub has_ended: bool,
     pub is_being_deleted: bool,
+}
+
+/// What a pod has in common with its siblings. They share one copy, as it is most of their size.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Model {
+    pub labels: BTreeMap<String, String>,
+    /// The name of the workload that made it, as far as its owner tells.
+    pub workload: Option<String>,
+    pub is_daemon: bool,
+    pub spec: PodSpec,
+    pub footprint: Footprint,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,19 +75,31 @@ impl Pod {
             Some((stem, _)) if owner.kind == "ReplicaSet" => stem.to_owned(),
             _ => owner.name.clone(),
         });
-        if spec.node_name().is_some() {
+        let node = spec.node_name().map(Box::from);
+        if node.is_some() {
             spec.forget_placement();
         }
-        Self {
+        let model = Model {
             workload,
             is_daemon: owner.is_some_and(|it| ["DaemonSet", "Node"].contains(&it.kind.as_str())),
             labels: metadata.labels,
+            footprint: spec.footprint(),
             spec,
+        };
+        Self {
+            model: Arc::new(model),
+            node,
             created: metadata.creation_timestamp,
             is_ready: ready.is_some(),
             first_ready: ready.filter(|_| !has_restarted).and_then(|it| it.last_transition_time),
             has_ended: matches!(status.phase, Some(Phase::Succeeded | Phase::Failed)),
             is_being_deleted: metadata.deletion_timestamp.is_some(),
+        }
+    }
+
+    pub(super) fn share_with(&mut self, other: &Arc<Model>) {
+        if self.model == *other {
+            self.model = Arc::clone(other);
         }
     }
 }

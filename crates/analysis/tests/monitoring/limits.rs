@@ -1,0 +1,85 @@
+//! Where a number would be a guess, there is none.
+
+use chrono::TimeDelta;
+use scaling_analysis::{
+    monitor::{Monitor, Unchecked},
+    ready::ObstacleKind,
+};
+use serde_json::{Value, json};
+
+use crate::fleet::{Fleet, daily, node, quota, service};
+
+fn shortfalls(fleet: &Fleet) -> Vec<Option<i64>> {
+    let report = fleet.report(&mut Monitor::default());
+    report.hpas.iter().map(|hpa| report.shortfall(hpa, fleet.now)).collect()
+}
+
+fn day_and_night(night_starts: i64) -> Vec<Value> {
+    let day = service(("a", "day"), &[daily(8 * 60, 600, 30)], 99);
+    [day, service(("a", "night"), &[daily(night_starts * 60, 180, 30)], 99)].concat()
+}
+
+#[test]
+fn services_that_take_turns_need_room_for_one() {
+    for room in [quota("a", 31), node("one", 31)] {
+        let with =
+            |night_starts| Fleet::new([day_and_night(night_starts), vec![room.clone()]].concat());
+        assert_eq!(shortfalls(&with(20)), [Some(0); 2]);
+        assert_eq!(shortfalls(&with(17)).into_iter().flatten().sum::<i64>(), 60 - 31);
+    }
+}
+
+#[test]
+fn a_node_autoscaler_makes_pods_late_and_short_only_if_the_window_is_over() {
+    let mut fleet = Fleet::new([day_and_night(20), vec![node("one", 11)]].concat());
+    let lateness =
+        |fleet: &Fleet| fleet.report(&mut Monitor::default()).hpas[0].lateness.unwrap().by;
+    let at_once = lateness(&fleet);
+    fleet.node_start_up = Some(TimeDelta::hours(4));
+    assert_eq!(lateness(&fleet), at_once + TimeDelta::hours(4));
+    assert_eq!(shortfalls(&fleet), [Some(0), Some(30 - 11)]);
+}
+
+#[test]
+fn pods_that_start_too_slowly_for_their_window_never_come() {
+    let mut fleet = Fleet::new(day_and_night(20));
+    fleet.start_up = Some(TimeDelta::hours(4));
+    assert_eq!(shortfalls(&fleet), [Some(0), Some(29)]);
+    assert_eq!(fleet.report(&mut Monitor::default()).hpas[1].obstacles, [ObstacleKind::Late]);
+}
+
+#[test]
+fn the_first_shortfall_and_the_largest_each_have_their_time() {
+    let sale = "2030-11-20T06:00:00Z";
+    let once = json!({"type": "OneTime", "date": sale, "durationMinutes": 60, "value": 900});
+    let fleet = Fleet::new(service(("a", "cart"), &[daily(480, 60, 21), once], 20));
+    let shortfall = fleet.report(&mut Monitor::default()).hpas[0].shortfall.unwrap();
+    let times = [sale, "2030-11-11T08:00:00Z"].map(|it| it.parse().unwrap());
+    assert_eq!((shortfall.pods, shortfall.at, shortfall.first_at), (70, times[0], times[1]));
+}
+
+#[test]
+fn an_old_report_promises_nothing() {
+    let fleet = Fleet::new(day_and_night(20));
+    let (report, later) =
+        (fleet.report(&mut Monitor::default()), fleet.now + TimeDelta::minutes(2));
+    assert_eq!(
+        (report.why_down(fleet.now), report.shortfall(&report.hpas[0], later)),
+        (None, None)
+    );
+    assert!(report.why_down(later).unwrap().contains("2m old"));
+}
+
+#[test]
+fn one_object_that_is_too_much_or_unreadable_costs_no_other_its_number() {
+    let mut odd = quota("c", 1);
+    odd["spec"]["hard"] = json!("much");
+    let entries: Vec<_> = (0..15_000).map(|it| daily(it % 1400, 1, 1 + it % 50)).collect();
+    let services = [("a", 1), ("b", 15_000), ("c", 1)]
+        .map(|(namespace, count)| service((namespace, "web"), &entries[..count], 99));
+    let fleet = Fleet::new([services.concat(), vec![odd]].concat());
+    assert_eq!(shortfalls(&fleet), [Some(0), None, None]);
+    let unchecked = fleet.report(&mut Monitor::default()).hpas.into_iter().map(|it| it.unchecked);
+    let expected = [vec![], vec![Unchecked::TooComplex], vec![Unchecked::Unreadable]];
+    assert_eq!(unchecked.collect::<Vec<_>>(), expected);
+}
