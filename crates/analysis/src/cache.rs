@@ -14,11 +14,13 @@ use crate::ObjectId;
 /// No result is older. That also covers what changes with the clock alone.
 pub(crate) const MAX_AGE: TimeDelta = TimeDelta::minutes(1);
 
-pub(crate) struct Cache<T>(HashMap<ObjectId, Kept<T>>);
+pub(crate) struct Cache<T>(HashMap<ObjectId, Box<Kept<T>>>);
 
 struct Kept<T> {
     inputs: u64,
     holds_for: Range<Instant>,
+    /// Set during an update, for those that stay.
+    is_current: bool,
     result: T,
 }
 
@@ -41,20 +43,20 @@ impl<T> Cache<T> {
     ) where
         O: 'a,
     {
-        let room = HashMap::with_capacity(self.0.len());
-        let (mut earlier, mut stale) = (std::mem::replace(&mut self.0, room), Vec::new());
+        let mut stale = Vec::new();
         for (id, object, inputs) in objects {
-            match earlier.remove_entry(id) {
-                Some((id, kept)) if kept.inputs == inputs && kept.holds_for.contains(&now) => {
-                    self.0.insert(id, kept);
+            match self.0.get_mut(id) {
+                Some(kept) if kept.inputs == inputs && kept.holds_for.contains(&now) => {
+                    kept.is_current = true
                 }
                 _ => stale.push((id, object, inputs)),
             }
         }
-        drop(earlier);
+        self.0.retain(|_, kept| std::mem::take(&mut kept.is_current));
         let results = work_out(stale.iter().map(|&(id, object, _)| (id, object)).collect());
         for ((id, _, inputs), result) in stale.into_iter().zip(results) {
-            self.0.insert(id.clone(), Kept { inputs, holds_for: now..expiry(id, now), result });
+            let kept = Kept { inputs, holds_for: now..expiry(id, now), is_current: false, result };
+            self.0.insert(id.clone(), Box::new(kept));
         }
     }
 

@@ -11,7 +11,11 @@ use crate::error::Result;
 impl Source {
     /// As for `ready`, except that nothing which is forbidden or absent is an error.
     pub fn mirror_for_monitor<'a>(&'a self, selection: Selection<'a>) -> Result<Mirror<'a, Whole>> {
-        self.mirror_quietly(selection.with_inventory(), &Whole)
+        let selection = selection.with_inventory();
+        let Self::Cluster(lists) = self else { return self.mirror_quietly(selection, &Whole) };
+        let mut mirror = Mirror::of_cluster(lists, selection);
+        mirror.list_in_turn(&Whole)?;
+        Ok(mirror)
     }
 
     /// Asks the custom metrics API. If that is down, the first answer stands for the rest.

@@ -134,7 +134,10 @@ pub fn seeded(random: &mut Rng) -> Vec<Value> {
         let mut service = service(id, &entries, random.i64(25..90));
         match random.u8(..24) {
             0 => service[2]["spec"]["replicas"] = json!(0),
-            1 => service[1]["spec"]["scaleTargetRef"]["name"] = json!("cart"),
+            1 | 4 => {
+                service[1]["spec"]["scaleTargetRef"]["name"] =
+                    json!(if id.0 == "a" { "mail" } else { "feed" })
+            }
             2 => service[0]["spec"]["schedules"][0]["period"]["timezone"] = json!("Mars/Olympus"),
             3 => service[1]["spec"]["behavior"] = json!({"scaleUp": {"selectPolicy": "Disabled"}}),
             _ => {}

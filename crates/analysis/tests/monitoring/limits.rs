@@ -29,6 +29,20 @@ fn services_that_take_turns_need_room_for_one() {
     }
 }
 
+/// They have some hundreds of peaks, which are too many to try one by one.
+#[test]
+fn many_services_that_take_turns_all_get_their_zero() {
+    let mut random = fastrand::Rng::with_seed(0);
+    let services = (0..400).flat_map(|number| {
+        let entry = daily(60 + number % 2 * 720 + random.i64(0..400), 120, 10);
+        service(("a", &format!("web-{number}")), &[entry], 99)
+    });
+    let mut fleet =
+        Fleet::new(services.chain([quota("a", 2300), node("one", 2300)]).collect::<Vec<_>>());
+    fleet.horizon = TimeDelta::days(2);
+    assert_eq!(shortfalls(&fleet), [Some(0); 400]);
+}
+
 #[test]
 fn a_node_autoscaler_makes_pods_late_and_short_only_if_the_window_is_over() {
     let mut fleet = Fleet::new([day_and_night(20), vec![node("one", 11)]].concat());

@@ -173,8 +173,10 @@ impl From<Spec> for PodSpec {
         let node_name = spec.node_name.filter(|name| !name.is_empty());
         let init = spec.init_containers.into_iter().flatten().map(|it| it.into_summary(Role::Init));
         let main = spec.containers.into_iter().map(|it| it.into_summary(Role::Main));
+        let mut containers: Vec<_> = init.chain(main).collect();
+        containers.shrink_to_fit();
         Self {
-            containers: init.chain(main).collect(),
+            containers,
             resources: spec.resources.unwrap_or_default(),
             overhead: spec.overhead.unwrap_or_default(),
             priority_class: spec.priority_class_name.unwrap_or_default(),

@@ -13,6 +13,9 @@ use scaling_types::Instant;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
+/// More than most need. A page that grows leaves its earlier copies resident.
+const BYTES_OF_ROW: usize = 1024;
+
 /// A name, its help, and its value for one row, if that is known.
 type Gauge<Row> = (&'static str, &'static str, fn(&Row) -> Option<i64>);
 
@@ -69,7 +72,9 @@ struct Gauges<'a>(DescriptorEncoder<'a>);
 
 impl Page {
     pub fn text(self) -> Result<String, fmt::Error> {
-        let (mut registry, mut page) = (Registry::with_prefix("scaling"), String::new());
+        let rows = self.analysis.iter().map(|it| it.report.schedules.len() + it.report.hpas.len());
+        let mut page = String::with_capacity(rows.sum::<usize>() * BYTES_OF_ROW);
+        let mut registry = Registry::with_prefix("scaling");
         registry.register_collector(Box::new(self));
         text::encode(&mut page, &registry).map(|()| page)
     }

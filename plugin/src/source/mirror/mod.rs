@@ -119,6 +119,18 @@ impl<'a, K: Summarize> Mirror<'a, K> {
                 Ok::<(), ApiError>(())
             })
         })?;
+        self.list_targets()
+    }
+
+    /// The same on this thread alone. An allocator gives what one thread has read, and then freed,
+    /// to no other, so a later list would double the memory.
+    pub(super) fn list_in_turn(&mut self, keep: &K) -> Result<(), ApiError> {
+        Kind::ALL.into_iter().try_for_each(|kind| self.list(kind, keep))?;
+        InventoryKind::BASIC.into_iter().try_for_each(|kind| self.list_inventory(kind))?;
+        self.list_targets()
+    }
+
+    fn list_targets(&mut self) -> Result<(), ApiError> {
         while let Some(kind) = self.unlisted_target() {
             self.list_inventory(kind)?;
         }

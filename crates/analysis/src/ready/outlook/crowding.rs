@@ -1,7 +1,7 @@
 //! Finds the times at which quotas or nodes hold pods back.
 //!
 //! All HPAs are first tried at their highest at once. Only where that does not fit are the
-//! [peaks](super::peaks) tried one by one, the heaviest first, for as much work as is allowed.
+//! [peaks](super::peaks) tried, the heaviest first, for as much work as is allowed.
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -16,10 +16,11 @@ use crate::ready::{
     nodes, quotas,
 };
 
-/// The steps of packing that the peaks may take, in quotas and again on nodes: about 0.4 s each.
-const MAX_EFFORT: u64 = 25_000_000;
+/// The steps of packing that the peaks may take, in quotas and again on nodes. Each is about 10 ns.
+const MAX_EFFORT: u64 = 40_000_000;
 /// Counting one workload or pod takes as long as so many of those steps.
 const EFFORT_OF_OBJECT: u64 = 50;
+const DAY: Second = 24 * 60 * 60;
 /// Weighs memory against CPU, as common nodes have them.
 const BYTES_PER_CORE: f64 = (4u64 << 30) as f64;
 
@@ -89,21 +90,49 @@ impl<'a> Crowd<'_, 'a> {
                 is_wanted,
             })
         });
-        let mut spent = 0;
-        for time in peaks(loads, self.span) {
+        let (mut peaks, mut spent) = (peaks(loads, self.span), 0);
+        let mut rest = peaks.as_mut_slice();
+        while let Some(&mut heaviest) = rest.split_off_first_mut() {
             if spent > allowed {
                 return (spent, false);
             }
-            let (scene, effort) = self.scene(|pods| pods.at(time));
-            spent += effort;
-            for &(index, course) in &self.members {
-                let group = scene.group_of(&course.target);
-                let group = group.filter(|it| it.room.is_some() || !it.obstacles.is_empty());
-                let Some(group) = group else { continue };
-                tallies[index].add_crowding(course, time, group);
+            if self.fits(&[heaviest], tallies, &mut spent) {
+                break;
+            }
+        }
+        // The lighter ones are likely to fit too, and many that are alike can show that together.
+        rest.sort_by_key(|time| time % DAY);
+        let mut untried = Vec::from_iter(Some(&*rest).filter(|it| !it.is_empty()));
+        while let Some(times) = untried.pop() {
+            if spent > allowed {
+                return (spent, false);
+            }
+            if !self.fits(times, tallies, &mut spent) && times.len() > 1 {
+                untried.extend(<[_; 2]>::from(times.split_at(times.len() / 2)));
             }
         }
         (spent, true)
+    }
+
+    /// Whether all have room for the most that they ask for at any of these times. For a single
+    /// time the answer is exact, and goes into the tallies.
+    fn fits(&self, times: &[Second], tallies: &mut [Tally], spent: &mut u64) -> bool {
+        let (scene, effort) =
+            self.scene(|pods| times.iter().map(|&it| pods.at(it)).fold(0, i32::max));
+        *spent += effort + 2 * (times.len() * self.members.len()) as u64;
+        let mut fits = true;
+        for &(index, course) in &self.members {
+            let group = scene.group_of(&course.target);
+            let Some(group) = group.filter(|it| it.room.is_some() || !it.obstacles.is_empty())
+            else {
+                continue;
+            };
+            fits = false;
+            if let [time] = times {
+                tallies[index].add_crowding(course, *time, group);
+            }
+        }
+        fits
     }
 
     /// The census with each HPA at the replicas that `count` picks, and the effort that it took.
