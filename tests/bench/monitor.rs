@@ -143,7 +143,8 @@ fn churn(cluster: &Cluster, is_done: &AtomicBool) {
             let name = pod["metadata"]["name"].take();
             let gone = format!("{pods}/{}", name.as_str().unwrap());
             cluster.call("DELETE", &gone, &json!({"gracePeriodSeconds": 0}));
-            pod["metadata"] = json!({"generateName": "new-", "labels": pod["metadata"]["labels"]});
+            let (prefix, labels) = (format!("web-{number}-"), &pod["metadata"]["labels"]);
+            pod["metadata"] = json!({"generateName": prefix, "labels": labels});
             assert_eq!(cluster.call("POST", &pods, &pod).0, 201);
         }
         thread::sleep(CHURN_PAUSE);

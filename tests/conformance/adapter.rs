@@ -1,8 +1,6 @@
 //! The adapter's process, with every collector on and every address on loopback.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_tests::{Process, Run, eventually, free_port, http};
-use serde_json::json;
+use scaling_tests::{Process, Run, eventually, extensions, free_port, http};
 
 use crate::stage::Stage;
 
@@ -57,29 +55,10 @@ impl Adapter {
         if self.crash().is_some() {
             return;
         }
-        let service = json!({
-            "apiVersion": "v1",
-            "kind": "Service",
-            "metadata": {"name": SERVICE, "namespace": "kube-system"},
-            "spec": {"type": "ExternalName", "externalName": "localhost"},
-        });
-        let apis = ["custom.metrics.k8s.io", "external.metrics.k8s.io"].map(|group| {
-            json!({
-                "apiVersion": "apiregistration.k8s.io/v1",
-                "kind": "APIService",
-                "metadata": {"name": format!("v1beta1.{group}")},
-                "spec": {
-                    "group": group,
-                    "version": "v1beta1",
-                    "groupPriorityMinimum": 100,
-                    "versionPriority": 100,
-                    "service": {"name": SERVICE, "namespace": "kube-system", "port": self.port},
-                    "caBundle": BASE64_STANDARD.encode(stage.authority.pem()),
-                },
-            })
-        });
-        let [custom, external] = apis;
-        stage.cluster.apply(format!("{service}\n{custom}\n{external}"));
+        for group in ["custom.metrics.k8s.io", "external.metrics.k8s.io"] {
+            let (service, ca) = (("kube-system", SERVICE), stage.authority.pem());
+            stage.cluster.apply(extensions::metrics_api(group, service, self.port, &ca));
+        }
         eventually("the custom metrics API", || {
             let served = stage.api.get("/apis/custom.metrics.k8s.io/v1beta1").is_ok();
             (served || self.crash().is_some()).then_some(())

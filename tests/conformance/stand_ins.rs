@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use scaling_tests::extensions;
 use serde_json::{Value, json};
 
 use crate::api::{is_hpa, is_schedule, items, name, text};
@@ -10,27 +11,13 @@ use crate::api::{is_hpa, is_schedule, items, name, text};
 pub fn definitions() -> [Value; 2] {
     [("argoproj.io", "v1alpha1", "Rollout"), ("zalando.org", "v1", "RouteGroup")].map(
         |(group, version, kind)| {
-            let plural = format!("{}s", kind.to_lowercase());
-            let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-            json!({
-                "apiVersion": "apiextensions.k8s.io/v1",
-                "kind": "CustomResourceDefinition",
-                "metadata": {"name": format!("{plural}.{group}")},
-                "spec": {
-                    "group": group,
-                    "scope": "Namespaced",
-                    "names": {"kind": kind, "plural": plural},
-                    "versions": [{
-                        "name": version, "served": true, "storage": true,
-                        "schema": {"openAPIV3Schema": schema},
-                        "subresources": {"status": {}, "scale": {
-                            "specReplicasPath": ".spec.replicas",
-                            "statusReplicasPath": ".status.replicas",
-                            "labelSelectorPath": ".status.selector",
-                        }},
-                    }],
-                },
-            })
+            let mut definition = extensions::definition(group, version, kind);
+            definition["spec"]["versions"][0]["subresources"] = json!({"status": {}, "scale": {
+                "specReplicasPath": ".spec.replicas",
+                "statusReplicasPath": ".status.replicas",
+                "labelSelectorPath": ".status.selector",
+            }});
+            definition
         },
     )
 }

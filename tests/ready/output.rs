@@ -18,6 +18,13 @@ fn the_task_page_shows_what_the_examples_give() {
 }
 
 #[test]
+fn a_missing_schedule_wants_an_unknown_number_and_not_none() {
+    let objects = [service("a", 8, "1"), vec![hpa("b")]].concat();
+    let text = offline(&format!("ready --by {MIDDAY} --nudge"), &objects).exits(1).stdout;
+    assert_has(&text, &["8 of 8 pods, and an unknown number for 1 HPA", "b     ?        ?"]);
+}
+
+#[test]
 fn markdown_has_totals_and_keeps_names_as_text() {
     let hostile = with(quota(json!({"pods": 9})), "metadata/name", json!("<b>|\u{1b}[2J"));
     let objects = [service("a", 8, "500m"), service("b", 4, "250m"), vec![hostile]].concat();

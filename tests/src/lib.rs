@@ -5,6 +5,7 @@
 
 pub mod binaries;
 mod cluster;
+pub mod extensions;
 pub mod http;
 mod monitor;
 pub mod pki;

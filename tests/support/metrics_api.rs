@@ -8,12 +8,11 @@ use std::{
 };
 
 use actix_web::{App, HttpResponse, HttpServer, dev::ServerHandle, rt::System, web};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use rustls::{
     ServerConfig,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
-use scaling_tests::{Cluster, eventually, free_port, http, pki::Authority};
+use scaling_tests::{Cluster, eventually, extensions, free_port, http, pki::Authority};
 use serde_json::json;
 
 const CUSTOM: &str = "custom.metrics.k8s.io";
@@ -43,12 +42,6 @@ impl MetricsApi {
         let authority = Authority::new("metrics");
         let port = free_port();
         let api = Self::listen(&authority, port);
-        cluster.apply(json!({
-            "apiVersion": "v1",
-            "kind": "Service",
-            "metadata": {"name": "metrics", "namespace": "default"},
-            "spec": {"type": "ExternalName", "externalName": "localhost"},
-        }));
         api.register_group(cluster, CUSTOM);
         api
     }
@@ -59,19 +52,7 @@ impl MetricsApi {
     }
 
     fn register_group(&self, cluster: &Cluster, group: &str) {
-        cluster.apply(json!({
-            "apiVersion": "apiregistration.k8s.io/v1",
-            "kind": "APIService",
-            "metadata": {"name": format!("v1beta1.{group}")},
-            "spec": {
-                "group": group,
-                "version": "v1beta1",
-                "groupPriorityMinimum": 100,
-                "versionPriority": 100,
-                "service": {"name": "metrics", "namespace": "default", "port": self.port},
-                "caBundle": BASE64_STANDARD.encode(&self.ca),
-            },
-        }));
+        cluster.apply(extensions::metrics_api(group, ("default", "metrics"), self.port, &self.ca));
         eventually("the metrics API", || {
             let discovery = cluster.kubectl(&format!("get --raw /apis/{group}/v1beta1"));
             (discovery.output().code == 0).then_some(())

@@ -12,8 +12,8 @@ mod rendered;
 mod service;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use scaling_tests::Cluster;
-use serde_json::{Value, json};
+use scaling_tests::{Cluster, extensions};
+use serde_json::Value;
 
 pub use self::{
     install::Install, kubelet::Pod, load::under_load, plane::Plane, rendered::Rendered,
@@ -28,23 +28,6 @@ pub fn decoded(value: &Value) -> String {
 /// Makes another project's kinds known, with no schema. `tests/upstream` has the real ones.
 fn define_kinds(cluster: &Cluster, group: &str, kinds: &[&str]) {
     for kind in kinds {
-        let plural = format!("{}s", kind.to_lowercase());
-        let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-        cluster.apply(json!({
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": "CustomResourceDefinition",
-            "metadata": {"name": format!("{plural}.{group}")},
-            "spec": {
-                "group": group,
-                "scope": "Namespaced",
-                "names": {"kind": kind, "plural": plural},
-                "versions": [{
-                    "name": "v1",
-                    "served": true,
-                    "storage": true,
-                    "schema": {"openAPIV3Schema": schema},
-                }],
-            },
-        }));
+        cluster.apply(extensions::definition(group, "v1", kind));
     }
 }

@@ -96,17 +96,6 @@ fn node() -> Value {
 
 /// With no schema, so that it takes a Rollout that cannot be read.
 fn define_rollouts(cluster: &Cluster) {
-    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-    cluster.apply(json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "rollouts.argoproj.io"},
-        "spec": {
-            "group": "argoproj.io",
-            "scope": "Namespaced",
-            "names": {"kind": "Rollout", "plural": "rollouts"},
-            "versions": [{"name": "v1alpha1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
-        },
-    }));
+    cluster.apply(scaling_tests::extensions::definition("argoproj.io", "v1alpha1", "Rollout"));
     cluster.await_crds();
 }

@@ -28,12 +28,7 @@ pub fn cells(report: &Report, item: &Item) -> [String; 6] {
     let mut kinds: Vec<_> = item.obstacles.iter().map(|it| it.kind.name()).collect();
     kinds.dedup();
     let kinds = if kinds.is_empty() { "-".to_owned() } else { kinds.join(", ") };
-    [
-        item.id.to_string(),
-        item.wanted.to_string(),
-        item.ready.to_string(),
-        all_ready,
-        start_up,
-        kinds,
-    ]
+    // An item wants no pods only where its schedule cannot be read.
+    let count = |pods: i64| if item.wanted == 0 { "?".to_owned() } else { pods.to_string() };
+    [item.id.to_string(), count(item.wanted), count(item.ready), all_ready, start_up, kinds]
 }

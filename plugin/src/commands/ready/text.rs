@@ -14,7 +14,11 @@ const MAX_UNCOVERED: usize = 10;
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let total = report.total();
     let wanted = plural(total.wanted as usize, "pod");
-    writeln!(out, "{}: {} of {wanted}", rows::title(report), total.ready)?;
+    let unknown = match report.items.iter().filter(|item| item.wanted == 0).count() {
+        0 => String::new(),
+        hpas => format!(", and an unknown number for {}", plural(hpas, "HPA")),
+    };
+    writeln!(out, "{}: {} of {wanted}{unknown}", rows::title(report), total.ready)?;
     if !report.items.is_empty() {
         let mut table = Table::default();
         table.row(["HPA", "WANTED", "READY", "ALL READY", "START-UP", "OBSTACLES"]);
