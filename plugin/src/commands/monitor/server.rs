@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{SocketAddr, TcpListener},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
     process,
     sync::{Arc, Mutex, PoisonError},
     thread,
@@ -42,7 +42,7 @@ impl Board {
 pub fn start(address: SocketAddr) -> Result<Board> {
     let cannot_listen =
         |error| Error::new(format!("cannot listen on {address}: {error}; choose another --listen"));
-    let listener = TcpListener::bind(address).map_err(cannot_listen)?;
+    let listener = TcpListener::bind(candidates(address).as_slice()).map_err(cannot_listen)?;
     output::note(format!(
         "serving http://{}/metrics",
         listener.local_addr().map_err(cannot_listen)?
@@ -56,6 +56,12 @@ pub fn start(address: SocketAddr) -> Result<Board> {
     };
     thread::Builder::new().spawn(run).map_err(cannot_listen)?;
     Ok(board)
+}
+
+/// `[::]` takes both IP families, but a node whose kernel has no IPv6 refuses it.
+fn candidates(address: SocketAddr) -> Vec<SocketAddr> {
+    let any_ipv4 = (Ipv4Addr::UNSPECIFIED, address.port()).into();
+    if address.ip() == Ipv6Addr::UNSPECIFIED { vec![address, any_ipv4] } else { vec![address] }
 }
 
 fn serve(listener: TcpListener, board: Board) -> io::Result<()> {
@@ -78,5 +84,18 @@ async fn respond(request: HttpRequest) -> HttpResponse {
             Err(_) => HttpResponse::InternalServerError().finish(),
         },
         _ => HttpResponse::NotFound().body("this port has /livez, /readyz and /metrics\n"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::candidates;
+
+    #[test]
+    fn only_the_wildcard_falls_back_to_ipv4() {
+        let tried = |address: &str| format!("{:?}", candidates(address.parse().unwrap()));
+        assert_eq!(tried("[::]:8080"), "[[::]:8080, 0.0.0.0:8080]");
+        assert_eq!(tried("[::1]:8080"), "[[::1]:8080]");
+        assert_eq!(tried("127.0.0.1:8080"), "[127.0.0.1:8080]");
     }
 }
