@@ -16,7 +16,7 @@ use crate::{
 };
 
 const UP: &str = "scaling_monitor_up";
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 32;
 const CHURN_PAUSE: Duration = Duration::from_millis(10);
 const SHORTFALL: &str = r#"scaling_hpa_shortfall_replicas{namespace="probe",name="web-0"}"#;
 /// The pods that the probe's window wants.
@@ -24,9 +24,9 @@ const WANTED: i64 = 60;
 
 pub fn run() {
     println!(
-        "| Schedules | Analysis | A change shows | Scrape | Series | Cores | Memory: first, last, after a restart | Peak |"
+        "| Schedules | Analysis | A change shows | Scrape | Series | Cores | Memory after each quarter | After a restart | Peak |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     let mut cluster = fleet::start();
     add_probe(&cluster);
     row(&mut cluster, "100, of 2 entries");
@@ -49,8 +49,8 @@ fn row(cluster: &mut Cluster, schedules: &str) {
     let (is_done, started, cpu) = (AtomicBool::new(false), Instant::now(), measure::server(id));
     thread::scope(|scope| {
         scope.spawn(|| churn(cluster, &is_done));
-        for round in 0..ROUNDS {
-            for (path, patch, shortfall) in changes(round as i64) {
+        for _ in 0..ROUNDS {
+            for (path, patch, shortfall) in changes() {
                 // So that the changes fall on all parts of an analysis.
                 thread::sleep(Duration::from_millis(fastrand::u64(..2000)));
                 cluster.patch(&path, patch);
@@ -76,9 +76,10 @@ fn row(cluster: &mut Cluster, schedules: &str) {
         let [median, most] = [0.5, 1.0].map(|it| measure::quantile(seconds.clone(), it));
         format!("{median:.2} s, {most:.2} s")
     });
-    let (first, last, restarted) = (memory[0], memory[ROUNDS - 1], measure::resident(id));
+    let quarters = [1, 2, 3, 4].map(|it| format!("{:.0}", memory[it * ROUNDS / 4 - 1])).join(", ");
+    let restarted = measure::resident(id);
     println!(
-        "| {schedules} | {analysis} | {shows} | {scrape} | {series} | {cores:.2} | {first:.0}, {last:.0}, {restarted:.0} MiB | {:.0} MiB |",
+        "| {schedules} | {analysis} | {shows} | {scrape} | {series} | {cores:.2} | {quarters} MiB | {restarted:.0} MiB | {:.0} MiB |",
         measure::server(id).mib
     );
 }
@@ -116,15 +117,15 @@ fn sale(pods: i64) -> Value {
 }
 
 /// Each with the probe's shortfall after it. Together they leave things as they were.
-fn changes(round: i64) -> [(String, Value, i64); 6] {
+fn changes() -> [(String, Value, i64); 6] {
     let (hpa, quota) = (hpa_path("probe", 0), "api/v1/namespaces/probe/resourcequotas/pods");
     let schedule = "apis/zalando.org/v1/namespaces/probe/scalingschedules/schedule-0";
     [
-        (hpa.clone(), json!({"spec": {"maxReplicas": 50 - round}}), WANTED - 50 + round),
+        (hpa.clone(), json!({"spec": {"maxReplicas": 50}}), WANTED - 50),
         (quota.to_owned(), json!({"spec": {"hard": {"pods": 30}}}), WANTED - 30),
         (schedule.to_owned(), json!({"spec": {"schedules": sale(WANTED + 5)}}), WANTED + 5 - 30),
         (schedule.to_owned(), json!({"spec": {"schedules": sale(WANTED)}}), WANTED - 30),
-        (quota.to_owned(), json!({"spec": {"hard": {"pods": 1000}}}), WANTED - 50 + round),
+        (quota.to_owned(), json!({"spec": {"hard": {"pods": 1000}}}), WANTED - 50),
         (hpa, json!({"spec": {"maxReplicas": 55}}), WANTED - 55),
     ]
 }
