@@ -14,7 +14,7 @@ pub struct Adapter {
 impl Adapter {
     pub fn start(stage: &Stage, flags: &[String]) -> Self {
         let (scratch, port) = (&stage.cluster.scratch, free_port());
-        let (backends, prometheus) = (stage.backends.url(), stage.prometheus.url());
+        let (backends, prometheus) = (stage.backends.url(), &stage.prometheus.url);
         let pair = stage.authority.issue(&["127.0.0.1", &format!("{SERVICE}.kube-system.svc")]);
         let files = [
             ("tls-cert-file", &scratch.write("adapter.crt", pair.cert)),

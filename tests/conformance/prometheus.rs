@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fmt::Write};
 
 use chrono::Utc;
-use scaling_tests::{Process, Run, Scratch, eventually, free_port, http, tools};
+use scaling_tests::{Prometheus, Scratch, eventually, http};
 use serde_json::{Value, json};
 
 use crate::{api::text, backends::Backends};
@@ -13,49 +13,33 @@ pub const SCRAPED: &str = "/series";
 /// What the skipper and requests-per-second collectors ask for.
 const REQUESTS: &str = "skipper_serve_host_duration_seconds_count";
 
-pub struct Prometheus {
-    pub port: u16,
-    _process: Process,
+pub fn start(scratch: &Scratch, backends: &Backends) -> Prometheus {
+    let config = json!({"scrape_configs": [{
+        "job_name": "a",
+        "scrape_interval": "5s",
+        "metrics_path": SCRAPED,
+        "static_configs": [{"targets": [format!("127.0.0.1:{}", backends.port)]}],
+    }]});
+    Prometheus::start(scratch, &config, "")
 }
 
-impl Prometheus {
-    pub fn start(scratch: &Scratch, backends: &Backends) -> Self {
-        let config = json!({"scrape_configs": [{
-            "job_name": "a",
-            "scrape_interval": "5s",
-            "metrics_path": SCRAPED,
-            "static_configs": [{"targets": [format!("127.0.0.1:{}", backends.port)]}],
-        }]});
-        let port = free_port();
-        let run = Run::new(tools::path("prometheus"))
-            .arg(format!("--web.listen-address=127.0.0.1:{port}"))
-            .arg("--config.file")
-            .arg(scratch.write("prometheus.json", config.to_string()))
-            .arg("--storage.tsdb.path")
-            .arg(scratch.path().join("prometheus"));
-        Self { port, _process: Process::spawn(run, scratch.path().join("prometheus.log")) }
-    }
-
-    pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}", self.port)
-    }
-
-    /// Waits until every word of the objects' annotations that could name a series does.
-    pub fn provide<'a>(&self, backends: &Backends, objects: impl Iterator<Item = &'a Value>) {
-        let annotations = objects.filter_map(|it| it["metadata"]["annotations"].as_object());
-        let names: BTreeSet<String> = annotations
-            .flat_map(|annotations| annotations.values())
-            .flat_map(|value| text(value).split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
-            .filter(|word| word.starts_with(char::is_alphabetic))
-            .chain([REQUESTS])
-            .map(String::from)
-            .collect();
-        *backends.series.lock().unwrap() = names;
-        let query = format!("{}/api/v1/query?query={REQUESTS}", self.url());
-        eventually("Prometheus to scrape", || {
-            http::get(&query)?.1.contains(REQUESTS).then_some(())
-        });
-    }
+/// Waits until every word of the objects' annotations that could name a series does.
+pub fn provide<'a>(
+    prometheus: &Prometheus,
+    backends: &Backends,
+    objects: impl Iterator<Item = &'a Value>,
+) {
+    let annotations = objects.filter_map(|it| it["metadata"]["annotations"].as_object());
+    let names: BTreeSet<String> = annotations
+        .flat_map(|annotations| annotations.values())
+        .flat_map(|value| text(value).split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+        .filter(|word| word.starts_with(char::is_alphabetic))
+        .chain([REQUESTS])
+        .map(String::from)
+        .collect();
+    *backends.series.lock().unwrap() = names;
+    let query = format!("{}/api/v1/query?query={REQUESTS}", prometheus.url);
+    eventually("Prometheus to scrape", || http::get(&query)?.1.contains(REQUESTS).then_some(()));
 }
 
 /// Two series of each name, with a past, so that a rate is right from the first scrape on.

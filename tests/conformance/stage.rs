@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use scaling_tests::{Cluster, Process, Scratch, pki::Authority};
+use scaling_tests::{Cluster, Process, Prometheus, Scratch, pki::Authority};
 use serde_json::{Value, json};
 
-use crate::{api::Api, backends::Backends, loopback, prometheus::Prometheus, rbac, stand_ins};
+use crate::{api::Api, backends::Backends, loopback, prometheus, rbac, stand_ins};
 
 pub struct Stage {
     pub binary: PathBuf,
@@ -45,7 +45,7 @@ impl Stage {
 
         let authority = Authority::new("conformance");
         let backends = Backends::start(&authority);
-        let prometheus = Prometheus::start(&cluster.scratch, &backends);
+        let prometheus = prometheus::start(&cluster.scratch, &backends);
         let binary = binary.to_owned();
         let _front_proxy = front_proxy;
         Self { binary, cluster, api, authority, backends, prometheus, kubeconfig, _front_proxy }

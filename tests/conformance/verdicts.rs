@@ -14,6 +14,7 @@ use crate::{
     api::{is_hpa, text},
     cases::Case,
     outcome::{self, Sighting},
+    prometheus,
     stage::{Applied, Stage},
 };
 
@@ -28,7 +29,11 @@ const SETTLED: Duration = Duration::from_secs(45);
 const EXPIRING: Duration = Duration::from_secs(50);
 
 pub fn record(stage: &Stage, cases: &[Case]) -> Vec<Value> {
-    stage.prometheus.provide(&stage.backends, cases.iter().flat_map(|case| &case.objects));
+    prometheus::provide(
+        &stage.prometheus,
+        &stage.backends,
+        cases.iter().flat_map(|case| &case.objects),
+    );
     let mut batches = BTreeMap::<_, Vec<&Case>>::new();
     for case in cases {
         batches.entry((case.alone.then_some(&case.id), &case.flags)).or_default().push(case);

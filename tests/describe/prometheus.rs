@@ -6,7 +6,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use scaling_tests::{Process, Run, Scratch, free_port, http, tools};
+use scaling_tests::{Prometheus, Run, Scratch};
 use serde_json::{Value, json};
 
 use super::querying;
@@ -21,19 +21,9 @@ fn probe(url: &str, hpa: Value) -> Run {
 
 #[test]
 fn shows_what_the_adapter_would_take() {
-    let (scratch, port) = (Scratch::default(), free_port());
-    let run = Run::new(tools::path("prometheus"))
-        .words(&format!("--web.listen-address=127.0.0.1:{port} --web.route-prefix=/prom"))
-        .arg(format!("--web.external-url=http://127.0.0.1:{port}/prom"))
-        .arg("--config.file")
-        .arg(scratch.write("prometheus.yaml", "{}"))
-        .arg("--storage.tsdb.path")
-        .arg(scratch.path().join("data"));
-    let mut prometheus = Process::spawn(run, scratch.path().join("prometheus.log"));
-    let url = format!("http://127.0.0.1:{port}/prom");
-    prometheus.wait_until("Prometheus", || {
-        matches!(http::get(&format!("{url}/-/ready")), Some((200, _)))
-    });
+    let scratch = Scratch::default();
+    let prometheus = Prometheus::start(&scratch, &json!({}), "/prom");
+    let url = &prometheus.url;
 
     assert_eq!(probe(&format!("{url}/"), querying("a", "vector(1 + 2)\n")).success().stdout, "3\n");
     let two = r#"label_replace(vector(7), "pod", "a&b", "", "") or vector(8)"#;
@@ -53,7 +43,7 @@ fn shows_what_the_adapter_would_take() {
         ("sum(up) by", json!(null), 0, "parse error"),
         (r#""text""#, json!(null), 0, "no number"),
     ] {
-        let run = probe(&url, querying("a", query)).words("-o json");
+        let run = probe(url, querying("a", query)).words("-o json");
         let reading = run.exits(i32::from(!error.is_empty())).json();
         assert_eq!((&reading["value"], &reading["series"]), (&value, &json!(series)), "{query}");
         assert_has(reading["error"].as_str().unwrap_or_default(), &[error]);

@@ -1,6 +1,6 @@
 //! A real Prometheus, set up as the Operator would set it up from our objects.
 
-use scaling_tests::{Process, Run, Scratch, free_port, http, tools};
+use scaling_tests::{Scratch, http};
 use serde_json::{Value, json};
 
 use crate::{
@@ -9,15 +9,14 @@ use crate::{
 };
 
 pub struct Prometheus {
-    _process: Process,
+    server: scaling_tests::Prometheus,
     scratch: Scratch,
-    url: String,
 }
 
 impl Prometheus {
     /// Its rules look back only seconds, and fire at once. promtool tests their timing.
     pub fn start(manifests: &Rendered) -> Self {
-        let (scratch, port) = (Scratch::default(), free_port());
+        let scratch = Scratch::default();
         let mut rules = manifests.only("PrometheusRule")["spec"].clone();
         for rule in rules["groups"][0]["rules"].as_array_mut().unwrap() {
             rule.as_object_mut().unwrap().remove("for");
@@ -39,18 +38,7 @@ impl Prometheus {
                 "file_sd_configs": [{"files": ["targets.json"]}],
             }],
         });
-        let run = Run::new(tools::path("prometheus"))
-            .arg(format!("--web.listen-address=127.0.0.1:{port}"))
-            .arg("--config.file")
-            .arg(scratch.write("prometheus.json", config.to_string()))
-            .arg("--storage.tsdb.path")
-            .arg(scratch.path().join("data"));
-        let mut process = Process::spawn(run, scratch.path().join("prometheus.log"));
-        let url = format!("http://127.0.0.1:{port}");
-        process.wait_until("Prometheus", || {
-            matches!(http::get(&format!("{url}/-/ready")), Some((200, _)))
-        });
-        Self { _process: process, scratch, url }
+        Self { server: scaling_tests::Prometheus::start(&scratch, &config, ""), scratch }
     }
 
     /// Scrapes the pod with this port from now on, and no other.
@@ -88,7 +76,7 @@ impl Prometheus {
     pub fn ask(&self, route: &str, key: &str, value: &str) -> Value {
         let encoded: String = value.bytes().map(|byte| format!("%{byte:02X}")).collect();
         let (status, body) =
-            http::get(&format!("{}/api/v1/{route}?{key}={encoded}", self.url)).unwrap();
+            http::get(&format!("{}/api/v1/{route}?{key}={encoded}", self.server.url)).unwrap();
         assert_eq!(status, 200, "{value}: {body}");
         serde_json::from_str::<Value>(&body).unwrap()["data"].take()
     }
