@@ -1,5 +1,6 @@
 //! The links of the adapter and of the metrics APIs.
 
+use chrono::{TimeDelta, Utc};
 use scaling_tests::Cluster;
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use crate::{
     support::{
         assert_has,
         metrics_api::MetricsApi,
-        scheduled::{daily, deployment, hpa, list, schedule, with},
+        scheduled::{deployment, hpa, list, once, schedule, with},
         yaml,
     },
 };
@@ -90,9 +91,10 @@ pub fn without_its_rights(cluster: &Cluster, api: &MetricsApi) {
     let found = diagnose(cluster, "ledger", &["metric"]);
     assert_cause(&found, 0, &["kubectl scaling probe ledger -n default --metric ledger"]);
 
-    let hours = schedule("hours", &[daily("05:00", 240, 84), daily("09:00", 540, 89)]);
-    cluster.apply(list(&[hours, deployment("office", 89), hpa("office", "hours", "1", 95)]));
-    api.serve("default", "office", 89);
+    let in_hours = |hours| (Utc::now() + TimeDelta::hours(hours)).format("%FT%TZ").to_string();
+    let hours = schedule("hours", &[once(&in_hours(2), 300, 84), once(&in_hours(6), 540, 89)]);
+    cluster.apply(list(&[hours, deployment("office", 2), hpa("office", "hours", "1", 95)]));
+    api.serve("default", "office", 0);
     let found = diagnose(cluster, "office", &["adapter"]);
     assert_cause(&found, 0, &["may not update deployments.apps/scale", "stays at 84 of 89"]);
     allow("scale", "--verb=get,update --resource=deployments.apps/scale");
