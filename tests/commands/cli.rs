@@ -3,8 +3,9 @@
 use std::{env, fs, io, os::unix::fs::PermissionsExt};
 
 use scaling_tests::{Scratch, binaries, repository};
+use serde_json::Value;
 
-use crate::support::{assert_has, mondays, plugin, schedule, unguarded};
+use crate::support::{assert_has, items, mondays, plugin, schedule, text, unguarded};
 
 const COMMANDS: [&str; 10] = [
     "status",
@@ -93,4 +94,17 @@ fn the_readme_shows_what_status_prints() {
         plugin(&format!("status {flags}")).success().stdout,
         format!("{}\n", rest.split("\n\n").next().unwrap())
     );
+}
+
+#[test]
+fn the_readme_shows_what_the_rejected_schedule_is_told() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let report = plugin("lint -f examples/rejected/schedule.yaml -o json").exits(1).json();
+    let shown: Vec<_> = readme.lines().filter(|line| line.starts_with("* spec.")).collect();
+    let line = |it: &Value| {
+        let [field, message, help, rule] =
+            ["field", "message", "help", "rule"].map(|key| text(&it[key]));
+        format!("* {field}: {message}. Fix: {help} [{rule}]")
+    };
+    assert_eq!(shown, Vec::from_iter(items(&report["findings"]).map(line)));
 }
