@@ -117,6 +117,21 @@ fn admission_can_refuse_every_pod() {
 }
 
 #[test]
+fn a_request_above_a_limit_ranges_maximum_is_mended_in_one_go() {
+    let range = |max| {
+        object("LimitRange", "r", json!({"limits": [{"type": "Container", "max": {"cpu": max}}]}))
+    };
+    let mut objects = [service("web", 8, "1"), vec![range("600m")]].concat();
+    let both =
+        r#"set limits.cpu of container "app" to 1, and raise max.cpu in LimitRange "r" to that"#;
+    assert_eq!(fix(&at_midday(&objects), "quota"), both);
+    objects[2] =
+        with(objects[2].clone(), &format!("{POD}/containers/0/resources/limits/cpu"), json!("1"));
+    objects[3] = range("1");
+    assert_eq!(at_midday(&objects)["passes"], true);
+}
+
+#[test]
 fn pods_must_pack_and_not_merely_add_up() {
     // 30 of 32 CPUs, but a node holds only two.
     let objects = [service("web", 10, "3"), nodes(4)].concat();

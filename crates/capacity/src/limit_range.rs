@@ -69,10 +69,16 @@ impl Item {
         };
         for (name, request) in own.requests.iter() {
             if let Some(limit) = own.limits.get(name).filter(|&limit| limit < request) {
+                let is_above_max = self.max.get(name).is_some_and(|max| request > max);
                 let [request, limit] = [request, limit].map(|it| Amount::new(name, it));
+                let also =
+                    is_above_max.then(|| format!(", and raise max.{name} in {range} to that"));
                 return refuse(
                     format!("requests {name} {request}, above its limit of {limit}"),
-                    format!("set limits.{name} of {subject} to {request}"),
+                    format!(
+                        "set limits.{name} of {subject} to {request}{}",
+                        also.unwrap_or_default()
+                    ),
                 );
             }
         }
