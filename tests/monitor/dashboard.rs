@@ -74,6 +74,16 @@ fn every_query_and_alert_tells_the_truth_and_nothing_is_green_without_sight() {
     follow(("ScalingAdapterNotDelivering", "bring 5 of", &["error[missing-period]", "sound/web"]));
     cluster.kubectl("delete scalingschedule crash -n sound").success();
 
+    cluster.kubectl("delete hpa slow -n shop").success();
+    follow(("ScalingScheduleLostHpa ScalingSchedule later shop", "it had: 0", &["Entries:"]));
+    let typo = json!([{"op": "replace", "path": "/spec/schedules/0/date", "value": "2020-01-01T00:00:00Z"}]);
+    cluster.kubectl(&format!("patch scalingschedule day -n shop --type=json -p {typo}")).success();
+    follow((
+        "ScalingScheduleLostWindows ScalingSchedule day shop",
+        "shop/day",
+        &["expired-schedule"],
+    ));
+
     // All is now well in `sound`, but the pods cannot be seen.
     cluster.kubectl("delete clusterscalingschedule broken").success();
     let patch = json!([{"op": "replace", "path": "/rules/2/resources/2", "value": "nodes"}]);

@@ -22,6 +22,13 @@ spec:
             hpa:scaling_hpa_obstacle:recent{obstacle="adapter"}
             unless on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle="schedule"}
 
+        # An HPA trails a step of its schedule for a minute or two, and a restart of the adapter or of the
+        # API server is as brief. The offsets leave those out, so they neither raise an alert nor reset one.
+        - record: hpa:scaling_hpa_obstacle:adapter_lasting
+          expr: hpa:scaling_hpa_obstacle:adapter and hpa:scaling_hpa_obstacle:adapter offset 6m
+        - record: cluster:scaling_adapter_up:down_lasting
+          expr: min(min_over_time(scaling_adapter_up[5m])) == 0 and min(min_over_time(scaling_adapter_up[5m] offset 6m)) == 0
+
         # What the adapter alone holds back is left to the adapter's alerts: one cause, one alert.
         - record: hpa:scaling_hpa_shortfall_replicas:recent
           expr: |-
@@ -47,7 +54,10 @@ spec:
               In the way:
               {{ range $i, $it := printf "hpa:scaling_hpa_obstacle:recent{namespace=%q, name=%q}" $labels.namespace $labels.name | query | sortByLabel "obstacle" }}{{ if $i }}, {{ end }}{{ $it.Labels.obstacle }}{{ end }}.
               For the fix, run `kubectl scaling ready -n {{ $labels.namespace }} {{ $labels.name }}
-              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}`.
+              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}
+              {{- range query "max(scaling_monitor_start_up_seconds)" }} --start-up {{ .Value }}s{{ end }}
+              {{- range query "max(scaling_monitor_node_start_up_seconds)" }} --node-start-up {{ .Value }}s{{ end }}`.
+              If the window opens before the load comes, pass over the obstacle "late".
 
         # The tolerance alone costs less than a tenth of the pods, which is no reason to wake anyone.
         - alert: ScalingShortfallWithinADay
@@ -91,7 +101,9 @@ spec:
               10 minutes into the window of {{ humanizeTimestamp $value }}.
             description: >-
               To see what takes the time, run `kubectl scaling ready -n {{ $labels.namespace }} {{ $labels.name }}
-              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}`.
+              --by {{ humanizeTimestamp $value | reReplaceAll " [+].*" "Z" | reReplaceAll " " "T" }}
+              {{- range query "max(scaling_monitor_start_up_seconds)" }} --start-up {{ .Value }}s{{ end }}
+              {{- range query "max(scaling_monitor_node_start_up_seconds)" }} --node-start-up {{ .Value }}s{{ end }}`.
               If the window already opens that long before the load comes, silence this alert for the HPA.
 
         # A tenth is spared for the HPA's tolerance, and for the odd pod that restarts.
@@ -100,8 +112,8 @@ spec:
             min by (namespace, name) (
               last_over_time(scaling_hpa_ready_replicas[5m]) / last_over_time(scaling_hpa_wanted_replicas[5m])
             ) < 0.9
-            unless on (namespace, name) hpa:scaling_hpa_obstacle:adapter
-            unless on () min_over_time(scaling_adapter_up[5m]) == 0
+            unless on (namespace, name) hpa:scaling_hpa_obstacle:adapter_lasting
+            unless on () cluster:scaling_adapter_up:down_lasting
           for: 10m
           labels:
             severity: critical
@@ -137,12 +149,9 @@ spec:
             summary: The custom metrics API is unavailable, or does not lead to kube-metrics-adapter.
             description: No HPA follows its schedule. Run `kubectl scaling doctor`.
 
-        # An HPA trails a step of its schedule for a minute or two. The offset keeps such HPAs from
-        # adding up to one long alert.
         - alert: ScalingAdapterNotDelivering
           expr: |-
-            count(hpa:scaling_hpa_obstacle:adapter and hpa:scaling_hpa_obstacle:adapter offset 6m)
-            unless on () min_over_time(scaling_adapter_up[5m]) == 0
+            count(hpa:scaling_hpa_obstacle:adapter_lasting) unless on () cluster:scaling_adapter_up:down_lasting
           for: 6m
           labels:
             severity: critical
@@ -197,6 +206,46 @@ spec:
               That is normal for a sale. If it should go on, add entries. To see those that it has, run
               `kubectl scaling describe {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.
 
+        # What is no longer there has no shortfall, so these two tell of the loss, for a day.
+        # The users of a repeating schedule come and go, so there only the last one counts.
+        - alert: ScalingScheduleLostHpa
+          expr: |-
+            max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m]))
+              < max by (kind, namespace, name) (max_over_time(scaling_schedule_hpas[1d:10m]))
+            and (
+              max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) > time()
+              or max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m])) == 0
+                and on (kind, namespace, name) last_over_time(scaling_schedule_next_value[5m])
+            )
+            unless on () max_over_time(scaling_monitor_source_up{resource="horizontalpodautoscalers"}[5m]) == 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has a window to come,
+              and fewer HPAs than it had: {{ $value }}.
+            description: >-
+              Unless that was meant, put the HPA or its metric back. To see who uses it now, run `kubectl scaling describe
+              {{ with $labels.namespace }}-n {{ . }} {{ else }}-A cluster/{{ end }}{{ $labels.name }}`.
+
+        # A schedule that ends as planned has its last change within a day of its end.
+        - alert: ScalingScheduleLostWindows
+          expr: |-
+            (max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) < time()) + 24 * 3600
+              < max by (kind, namespace, name) (max_over_time(scaling_schedule_next_change_timestamp_seconds[1d:10m]))
+            and max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m])) > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: >-
+              {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} had a window to come,
+              and now has none.
+            description: >-
+              Unless it was cancelled, look for a wrong date or a lost entry in `kubectl scaling describe
+              {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.
+
         - alert: ScalingErrorFindings
           expr: max by (namespace, rule) (last_over_time(scaling_findings{severity="error"}[5m])) > 0
           for: 30m
@@ -220,7 +269,7 @@ spec:
               {{ with query "max by (resource) (scaling_monitor_source_up) == 0" | sortByLabel "resource" }}read {{ range $i, $it := . }}{{ if $i }}, {{ end }}{{ $it.Labels.resource }}{{ end }}{{ else }}finish an analysis{{ end }}.
             description: >-
               Shortfalls go unnoticed, and an alert that has ended may not be mended. For the cause, run
-              `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=scaling-monitor --tail=50`.
+              `kubectl logs -n {{ or $labels.namespace "scaling-system" }} -l app.kubernetes.io/name=scaling-monitor --tail=50`.
 
         - alert: ScalingMonitorAbsent
           expr: absent(scaling_monitor_up)

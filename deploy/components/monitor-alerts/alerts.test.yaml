@@ -40,6 +40,7 @@ tests:
     interval: 1m
     input_series:
       - *sees
+      - {series: scaling_monitor_node_start_up_seconds, values: 240+0x90}
       - {series: 'scaling_hpa_shortfall_replicas{namespace="shop", name="cart"}', values: 12+0x60 0+0x29}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{namespace="shop", name="cart"}', values: 864000+0x60 stale}
       - {series: 'scaling_hpa_first_shortfall_timestamp_seconds{namespace="shop", name="cart"}', values: 88200+0x60 stale}
@@ -57,14 +58,20 @@ tests:
           - exp_labels: {namespace: shop, name: cart, severity: warning}
             exp_annotations:
               summary: HPA shop/cart will lack 12 of its pods from 1970-01-11 00:00:00 +0000 UTC.
-              description: "In the way: capacity, quota. For the fix, run `kubectl scaling ready -n shop cart --by 1970-01-11T00:00:00Z`."
+              description: >-
+                In the way: capacity, quota. For the fix, run
+                `kubectl scaling ready -n shop cart --by 1970-01-11T00:00:00Z --node-start-up 240s`.
+                If the window opens before the load comes, pass over the obstacle "late".
       - alertname: ScalingShortfallWithinADay
         eval_time: 45m
         exp_alerts:
           - exp_labels: {namespace: shop, name: cart, severity: critical}
             exp_annotations:
               summary: HPA shop/cart lacks pods from 1970-01-02 00:30:00 +0000 UTC.
-              description: "In the way: capacity, quota. For the fix, run `kubectl scaling ready -n shop cart --by 1970-01-02T00:30:00Z`."
+              description: >-
+                In the way: capacity, quota. For the fix, run
+                `kubectl scaling ready -n shop cart --by 1970-01-02T00:30:00Z --node-start-up 240s`.
+                If the window opens before the load comes, pass over the obstacle "late".
 
   - name: the tolerance alone wakes nobody
     interval: 1m
@@ -171,6 +178,44 @@ tests:
     promql_expr_test:
       - {expr: *ever, eval_time: 40m, exp_samples: [{labels: '{alertname="ScalingAdapterNotDelivering"}', value: 1}]}
 
+  - name: a brief fault of the adapter does not hold up the alert on missing pods
+    interval: 1m
+    input_series:
+      - *sees
+      - {series: scaling_adapter_up, values: 1+0x7 0 1+0x30}
+      - {series: 'scaling_hpa_obstacle{name="open", obstacle="adapter"}', values: _x8 1 stale}
+      - {series: 'scaling_hpa_wanted_replicas{name="open"}', values: 4+0x40}
+      - {series: 'scaling_hpa_ready_replicas{name="open"}', values: *old}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: &missing [{labels: '{alertname="ScalingPodsMissing", name="open"}', value: 1}]}
+      - {expr: *ever, eval_time: 40m, exp_samples: *missing}
+
+  - name: a schedule that loses an HPA or its windows warns for a day, and one that ends as planned does not
+    interval: 5m
+    input_series:
+      # Each changes after an hour.
+      - {series: scaling_monitor_up, values: 1+0x324}
+      - {series: 'scaling_schedule_hpas{name="sale"}', values: &fewer 2+0x12 1+0x310}
+      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="sale"}', values: 2592000+0x324}
+      - {series: 'scaling_schedule_hpas{name="own"}', values: &none 1+0x12 0+0x310}
+      - {series: 'scaling_schedule_next_value{name="own"}', values: &one 1+0x324}
+      - {series: 'scaling_schedule_hpas{name="shared"}', values: *fewer}
+      - {series: 'scaling_schedule_next_value{name="shared"}', values: *one}
+      - {series: 'scaling_schedule_hpas{name="typo"}', values: *one}
+      - {series: 'scaling_schedule_next_change_timestamp_seconds{name="typo"}', values: 2590000+0x12 stale}
+      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="typo"}', values: 2592000+0x12 0+0x310}
+      - {series: 'scaling_schedule_hpas{name="ends"}', values: 2+0x24 1+0x298}
+      - {series: 'scaling_schedule_next_change_timestamp_seconds{name="ends"}', values: 4200+0x14 stale}
+      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="ends"}', values: 3600+0x323}
+    promql_expr_test:
+      - expr: &lost count by (alertname, name) (ALERTS{alertstate="firing", alertname=~".*Lost.*"})
+        eval_time: 4h
+        exp_samples:
+          - {labels: '{alertname="ScalingScheduleLostHpa", name="sale"}', value: 1}
+          - {labels: '{alertname="ScalingScheduleLostHpa", name="own"}', value: 1}
+          - {labels: '{alertname="ScalingScheduleLostWindows", name="typo"}', value: 1}
+      - {expr: *lost, eval_time: 26h}
+
   - name: a monitor that is blind for 3 minutes, then for long, and then gone
     interval: 1m
     input_series:
@@ -187,7 +232,7 @@ tests:
           - exp_labels: {namespace: scaling-system, severity: critical}
             exp_annotations:
               summary: The monitor cannot read pods.
-              description: >-
+              description: &logs >-
                 Shortfalls go unnoticed, and an alert that has ended may not be mended. For the cause, run
                 `kubectl logs -n scaling-system -l app.kubernetes.io/name=scaling-monitor --tail=50`.
 
@@ -197,3 +242,10 @@ tests:
       - {series: scaling_monitor_up, values: 0 stale _x4 0 stale _x4 0 stale _x4 0 stale}
     promql_expr_test:
       - {expr: *firing, eval_time: 22m, exp_samples: [{labels: '{alertname="ScalingMonitorBlind"}', value: 1}]}
+    # Its target has no label with the namespace.
+    alert_rule_test:
+      - alertname: ScalingMonitorBlind
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: The monitor cannot finish an analysis., description: *logs}

@@ -20,7 +20,12 @@ impl Prometheus {
         let mut rules = manifests.only("PrometheusRule")["spec"].clone();
         for rule in rules["groups"][0]["rules"].as_array_mut().unwrap() {
             rule.as_object_mut().unwrap().remove("for");
-            let shorter = [("[5m]", "[2s]"), ("[10m]", "[2s]"), ("offset 6m", "offset 1s")];
+            let shorter = [
+                ("[5m]", "[2s]"),
+                ("[10m]", "[2s]"),
+                ("[1d:10m]", "[10m:1s]"),
+                ("offset 6m", "offset 1s"),
+            ];
             for (long, short) in shorter {
                 rule["expr"] = text(&rule["expr"]).replace(long, short).into();
             }

@@ -31,6 +31,8 @@ use crate::{
 
 /// The name under which the adapter's Deployment and APIServices count among the lists.
 pub const ADAPTER_LIST: &str = "apiservices";
+/// So that the last word on its sources is never a failure that has passed.
+const ALL_UP: &str = "every source is read and followed";
 
 /// Remembers what it has worked out, for one snapshot that keeps changing.
 #[derive(Default)]
@@ -74,6 +76,8 @@ impl Monitor {
         let mut report = Report {
             at: now,
             horizon,
+            start_up: options.start_up,
+            node_start_up: options.node_start_up,
             hpas: self.outlook.rows((snapshot, setup), options, assumptions, &mut notes)?,
             schedules: self.schedule_rows(snapshot),
             findings: self.findings(snapshot, setup),
@@ -83,7 +87,7 @@ impl Monitor {
             can_ask_served: self.refusals.values().map(Option::is_none).min(),
             notes,
         };
-        report.notes.extend(report.why_down(now));
+        report.notes.add(report.why_down(now).unwrap_or_else(|| ALL_UP.to_owned()));
         Ok(report)
     }
 

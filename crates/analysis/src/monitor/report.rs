@@ -21,6 +21,10 @@ pub struct Report {
     pub at: Instant,
     /// How far it looks ahead.
     pub horizon: TimeDelta,
+    /// How long a pod takes to start, if that was given.
+    pub start_up: Option<TimeDelta>,
+    /// How long a new node takes, if that was given.
+    pub node_start_up: Option<TimeDelta>,
     /// The schedules.
     pub schedules: Vec<ScheduleRow>,
     /// The HPAs.

@@ -124,6 +124,10 @@ fn health(out: &mut Gauges<'_>, report: &Report, took: Duration) -> fmt::Result 
         Some(took.as_secs_f64()))?;
     out.one("monitor_horizon_seconds", "How far it looks ahead",
         Some(report.horizon.num_seconds()))?;
+    out.one("monitor_start_up_seconds", "Its --start-up, if it has one",
+        report.start_up.map(|it| it.num_seconds()))?;
+    out.one("monitor_node_start_up_seconds", "Its --node-start-up, if it has one",
+        report.node_start_up.map(|it| it.num_seconds()))?;
     out.one("adapter_found", "1 if the adapter's settings are read from its Deployment",
         Some(i64::from(report.is_adapter_found)))?;
     out.one("adapter_up", "1 if the custom metrics API is available and leads to the adapter",
