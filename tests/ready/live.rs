@@ -85,6 +85,28 @@ fn pods_that_a_schedule_holds_now_are_gone_by_then() {
 }
 
 #[test]
+fn pods_that_admission_refuses_now_will_not_come_then() {
+    let stage = Stage::take();
+    let mut objects = service("web", 8, "1");
+    objects[2] = with(objects[2].clone(), &format!("{POD}/priorityClassName"), json!("sale"));
+    stage.create(&objects);
+    let by = format!("--by {MIDDAY}");
+    let report =
+        eventually("the refusal", || Some(stage.ready(&by)).filter(|it| it["passes"] == false));
+    assert_eq!((kinds(&report), &report["total"]["ready"]), (vec!["target"; 2], &json!(0)));
+    assert_has(&report.to_string(), &["no PriorityClass with name sale"]);
+
+    stage.kubectl("create priorityclass sale --value=0").success();
+    let fix = obstacles(&report).last().unwrap()["fix"].as_str().unwrap();
+    stage.kubectl(fix.split('`').nth(1).unwrap().strip_prefix("kubectl ").unwrap()).success();
+    // The change that makes the ReplicaSet's controller try at once.
+    eventually("the annotation", || {
+        stage.kubectl("get rs -o yaml").success().stdout.contains("/retry:").then_some(())
+    });
+    eventually("a pass", || (stage.ready(&by)["passes"] == true).then_some(()));
+}
+
+#[test]
 fn lists_what_the_user_may_not_read() {
     let stage = Stage::take();
     stage.create(&[service("web", 8, "1"), vec![quota(json!({"pods": 5}))]].concat());
@@ -110,6 +132,26 @@ fn a_target_that_the_cluster_lacks_is_an_obstacle() {
     stage.create(&[&service("web", 8, "1")[..2], &[labelled]].concat());
     let report = stage.ready(&format!("--by {MIDDAY} -l team!=other"));
     assert_eq!((kinds(&report), &report["total"]["ready"]), (vec!["target"], &json!(0)));
+}
+
+#[test]
+fn a_request_of_the_controller_that_got_no_answer_is_no_missing_target() {
+    let stage = Stage::take();
+    stage.create(&service("web", 8, "1"));
+    let faults_after = |error: &str| {
+        let message =
+            format!("the HPA controller was unable to get the target's current scale: {error}");
+        let condition = json!({"type": "AbleToScale", "status": "False", "reason": "FailedGetScale", "message": message});
+        let path = "apis/autoscaling/v2/namespaces/default/horizontalpodautoscalers/web/status";
+        stage.patch(path, json!({"status": {"desiredReplicas": 1, "conditions": [condition]}}));
+        let findings = stage.scaling("lint -o json").output().json()["findings"].to_string();
+        (kinds(&stage.ready(&format!("--by {MIDDAY}"))).len(), findings.contains("current scale"))
+    };
+    assert_eq!(faults_after(r#"deployments/scale.apps "web" not found"#), (1, true));
+    assert_eq!(
+        faults_after(r#"Get "https://api/scale": net/http: TLS handshake timeout"#),
+        (0, false)
+    );
 }
 
 #[test]

@@ -148,7 +148,10 @@ impl Installation {
         let services: Vec<_> =
             self.api_services.as_ref()?.iter().filter(|it| it.api == api).collect();
         if services.is_empty() {
-            let fix = "install kube-metrics-adapter, with its APIService";
+            let fix = match adapter {
+                Some(_) => "create that APIService, and have it lead to the adapter's Service",
+                None => "install kube-metrics-adapter, with its APIService",
+            };
             return Some(fault(format!("no APIService serves {api}"), fix, false));
         }
         let foreign = services.iter().find_map(|it| {

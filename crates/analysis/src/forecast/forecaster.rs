@@ -139,9 +139,10 @@ impl<'s> Forecaster<'s> {
         let found = schedule.as_ref().inspect_err(|(reason, fix)| report(reason, fix)).ok()?;
         let title = || found.timeline.title();
         if let Some((at, reason)) = found.timeline.failure() {
-            let at = self.options.clock.show(at);
+            let later = Some(at).filter(|&at| at > self.options.range.from());
+            let from = later.map(|at| format!(" from {}", self.options.clock.show(at)));
             report(
-                &format!("{} is broken from {at}: {reason}", title()),
+                &format!("{} is broken{}: {reason}", title(), from.unwrap_or_default()),
                 &format!("mend {}; {LINT}", title()),
             );
         } else if let Some(Finding { rule, field, message, help, .. }) =
@@ -174,9 +175,8 @@ fn refused(reason: impl std::fmt::Display) -> Problem {
 }
 
 fn missing_target(hpa: &Hpa) -> Option<Problem> {
-    let condition = start::failed_condition(hpa.status.as_ref()?, "FailedGetScale")?;
     let fix = "create the target, or correct scaleTargetRef";
-    Some(Problem::new(ProblemKind::Target, &condition.message, fix))
+    Some(Problem::new(ProblemKind::Target, hpa.unreadable_target()?, fix))
 }
 
 /// The controller also finds HPAs whose targets differ, and select the same pods.

@@ -3,10 +3,9 @@
 use chrono::TimeDelta;
 use scaling_types::Instant;
 
-use super::{Context, census::Group, plan::Plan};
+use super::{Context, census::Group, health, plan::Plan};
+use crate::{retry, snapshot::inventory::Pod};
 
-/// A pod that has had twice its start-up time and this much more is not going to be Ready.
-const PATIENCE: TimeDelta = TimeDelta::minutes(10);
 const SECOND: TimeDelta = TimeDelta::seconds(1);
 
 pub(super) struct Arrivals<'a> {
@@ -39,8 +38,9 @@ impl<'a> Arrivals<'a> {
         let (live, now) = (group.filter(|_| context.is_live), context.options.forecast.clock.now);
         let unready = live.iter().flat_map(|it| &it.pods).filter(|pod| !pod.is_ready);
         let unready = unready.filter(|pod| pod.node.is_some());
-        let (stuck, starting): (Vec<_>, Vec<_>) = (unready.map(|pod| pod.created.unwrap_or(now)))
-            .partition(|&created| now - created > start_up * 2 + PATIENCE);
+        let (stuck, starting): (Vec<&&Pod>, Vec<_>) =
+            unready.partition(|pod| health::is_stuck(pod, now, start_up));
+        let starting = starting.iter().map(|pod| pod.created.unwrap_or(now)).collect();
         // Of a target that cannot be seen, the replicas are all that is known.
         let ready_now = live.map_or(if context.is_live { i64::MAX } else { 0 }, Group::ready_now);
         Self { context, plan, group, start_up, ready_now, starting, stuck: stuck.len() as i64 }
@@ -76,6 +76,9 @@ impl<'a> Arrivals<'a> {
             Asked::BeforeForecast => {
                 match self.starting.get((pods - self.ready_now - 1) as usize) {
                     Some(&created) => created + self.start_up,
+                    None if self.group.is_some_and(|it| it.workload.refusal.is_some()) => {
+                        from + retry::LONGEST_PAUSE + self.lead_time(replica)
+                    }
                     None => from + self.lead_time(replica),
                 }
                 .max(from + SECOND)
@@ -95,6 +98,18 @@ impl<'a> Arrivals<'a> {
             };
             Some(asked + self.lead_time(window.wanted))
         })
+    }
+
+    /// When the last of the pods that do come is Ready, if the HPA stops short.
+    pub fn last_ready(&self) -> Option<Instant> {
+        let window = self.plan.played().filter(|it| it.obstacle.is_some())?;
+        self.ready_at(window.reached.replicas.into())
+    }
+
+    /// Whether the HPA asks for all wanted pods at present, so that nothing about it could help.
+    pub fn are_all_asked_for(&self) -> bool {
+        let asked = self.asked(self.plan.wanted());
+        self.context.is_live && matches!(asked, Some(Asked::BeforeForecast))
     }
 
     /// From when a replica is asked for until it is Ready.

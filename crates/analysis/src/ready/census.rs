@@ -185,7 +185,7 @@ impl<'a> Group<'a> {
     /// The pods that it has and keeps. Its status stands in for pods that were not read.
     pub fn existing(&self) -> i64 {
         match self.pods.len() {
-            0 if self.asked > 0 => self.workload.status.replicas.max(0).into(),
+            0 if self.asked > 0 => self.workload.pods.max(0).into(),
             pods => pods as i64,
         }
     }
@@ -197,7 +197,7 @@ impl<'a> Group<'a> {
 
     pub fn ready_now(&self) -> i64 {
         match self.pods.len() {
-            0 => self.workload.status.ready_replicas.max(0).into(),
+            0 => self.workload.ready_pods.max(0).into(),
             _ => self.pods.iter().filter(|pod| pod.is_ready).count() as i64,
         }
     }

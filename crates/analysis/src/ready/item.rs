@@ -4,7 +4,7 @@ use scaling_types::text::plural;
 
 use super::{
     Context, Item, Obstacle, ObstacleKind, Requests, StartUp, arrival::Arrivals, census::Group,
-    late, limits, plan::Plan,
+    health, late, limits, plan::Plan,
 };
 
 pub(super) fn check<'a>(
@@ -14,17 +14,28 @@ pub(super) fn check<'a>(
 ) -> Item {
     let (wanted, start_up) = (plan.wanted(), StartUp::new(context.options.start_up, group));
     let arrivals = Arrivals::new(context, plan, group, start_up.time);
-    let (ready, ready_at) = (arrivals.ready_by(context.at), arrivals.ready_at(wanted));
+    let (mut ready, mut ready_at) = (arrivals.ready_by(context.at), arrivals.ready_at(wanted));
 
     let mut obstacles = plan.faults.clone();
     obstacles.extend(limits::of_hpa(context, plan));
     obstacles.extend(group.into_iter().flat_map(|group| group.obstacles.iter().cloned()));
-    if arrivals.stuck > 0 && ready < wanted {
+    let (window, is_short) = (plan.window.as_ref(), ready < wanted);
+    let growing = group.filter(|it| it.ready_now() < wanted);
+    let failing = growing.map_or(0, |it| health::failing_pods(context, it, start_up.time));
+    if let Some(group) = growing.filter(|_| failing > 0) {
+        obstacles.push(health::failing_template(plan.id, failing));
+        (ready, ready_at) = (ready.min(group.ready_now()), None);
+    } else if arrivals.stuck > 0 && is_short {
         obstacles.push(stuck(arrivals.stuck, wanted));
     }
-    let window = plan.window.as_ref();
-    let unmet = window.filter(|_| ready < wanted);
-    obstacles.extend(unmet.and_then(|it| late::obstacle(context, it, &arrivals, start_up)));
+    let will_get_more = !arrivals.are_all_asked_for();
+    let paused = group.filter(|_| is_short);
+    let paused = paused.and_then(|it| health::paused_controller(context, it, will_get_more));
+    let is_explained = !will_get_more && (paused.is_some() || failing > 0);
+    obstacles.extend(paused);
+    let late = window.filter(|_| is_short && !is_explained);
+    obstacles
+        .extend(late.and_then(|it| late::obstacle(context, (plan.id, it), &arrivals, start_up)));
     obstacles.sort_by_key(|obstacle| obstacle.kind);
 
     let requests = group.and_then(|group| group.template.as_deref()).map(|(_, pod)| {

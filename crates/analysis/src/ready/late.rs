@@ -4,16 +4,17 @@ use chrono::TimeDelta;
 use scaling_types::{Instant, text::plural};
 
 use super::{
-    Context, Obstacle, ObstacleKind, StartUp, StartUpSource, arrival::Arrivals, plan::Window,
+    Context, Obstacle, ObstacleKind, StartUp, StartUpSource, arrival::Arrivals,
+    limits::ask_describe, plan::Window,
 };
-use crate::rough;
+use crate::{ObjectId, rough};
 
 /// From a change of a schedule until an HPA has made the whole jump, with room to spare.
 const REACTION: TimeDelta = TimeDelta::minutes(3);
 
 pub(super) fn obstacle(
     context: Context<'_>,
-    window: &Window<'_>,
+    (hpa, window): (&ObjectId, &Window<'_>),
     arrivals: &Arrivals<'_>,
     start_up: StartUp,
 ) -> Option<Obstacle> {
@@ -34,7 +35,11 @@ pub(super) fn obstacle(
     }
     let message =
         format!("the last pod {tense} Ready {} late: {}", rough(delay), causes.join(", "));
-    Some(Obstacle::new(ObstacleKind::Late, message, fix(context, window, delay, lead)))
+    let fix = match arrivals.are_all_asked_for() {
+        true => format!("the HPA has done its part, so wait, or {}", ask_describe(hpa)),
+        false => fix(context, window, delay, lead),
+    };
+    Some(Obstacle::new(ObstacleKind::Late, message, fix))
 }
 
 fn fix(context: Context<'_>, window: &Window<'_>, delay: TimeDelta, lead: TimeDelta) -> String {

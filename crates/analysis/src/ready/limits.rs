@@ -10,6 +10,7 @@ use crate::{
     forecast::{Problem, ProblemKind},
     metrics::ScheduleMetric,
     rough,
+    shell::{namespace_flag, word},
     snapshot::{Hpa, inventory::EntryId},
 };
 
@@ -78,9 +79,9 @@ pub(super) fn behind(
     })
 }
 
-fn ask_describe(id: &ObjectId) -> String {
-    let place = id.namespace.as_ref().map(|it| format!(" -n {it}")).unwrap_or_default();
-    format!("mend the first cause that `kubectl scaling describe hpa/{}{place}` names", id.name)
+pub(super) fn ask_describe(id: &ObjectId) -> String {
+    let (name, place) = (word(&id.name), namespace_flag(id.namespace.as_deref()));
+    format!("mend the first cause that `kubectl scaling describe hpa/{name}{place}` names")
 }
 
 /// What holds back an HPA that gets its schedule's value.

@@ -5,6 +5,7 @@
 mod arrival;
 mod calendar;
 mod census;
+mod health;
 mod item;
 mod late;
 mod limits;

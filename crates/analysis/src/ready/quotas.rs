@@ -1,11 +1,12 @@
 //! Takes each namespace's new pods through its LimitRanges and quotas.
 
-use scaling_capacity::{Footprint, Ledger, Overdraft, Refusal};
+use scaling_capacity::{Footprint, Ledger, Overdraft};
 use scaling_types::text::quote;
 
 use super::{
     Obstacle, ObstacleKind,
     census::{Census, Group, Namespace},
+    health,
 };
 
 /// Sets how many pods each workload is admitted, and its obstacles.
@@ -50,7 +51,6 @@ fn admit_in(home: &mut Namespace<'_>) {
             is_hindered
                 || asked.overdrafts(pod).any(|now| (now.quota, now.key) == (it.quota, it.key))
         };
-        let refusal = refusal.map(|it| Obstacle::new(ObstacleKind::Quota, it.message, it.fix));
         let overdrafts = mended.overdrafts(pod).filter(matters).map(|it| obstacle(&it));
         group.obstacles.extend(refusal.into_iter().chain(overdrafts));
     }
@@ -75,10 +75,13 @@ fn ledger<'a>(home: &Namespace<'a>) -> Ledger<'a> {
     ledger
 }
 
-fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Refusal> {
+fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Obstacle> {
     let (pod, _) = group.template.as_deref()?;
     let by_range = home.limit_ranges.iter().find_map(|(name, range)| range.refusal(name, pod));
-    by_range.or_else(|| home.quotas.iter().find_map(|(name, quota)| quota.refusal(name, pod)))
+    let known =
+        by_range.or_else(|| home.quotas.iter().find_map(|(name, quota)| quota.refusal(name, pod)));
+    let known = known.map(|it| Obstacle::new(ObstacleKind::Quota, it.message, it.fix));
+    known.or_else(|| health::refusal(home, group))
 }
 
 fn obstacle(Overdraft { quota, key, hard, needed, .. }: &Overdraft<'_>) -> Obstacle {

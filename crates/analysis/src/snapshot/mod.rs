@@ -101,6 +101,13 @@ impl Hpa {
     pub fn asked_about(self, is_asked_about: bool) -> Self {
         Self { is_asked_about, ..self }
     }
+
+    /// The controller's word that it cannot read the target, unless its request got no answer at all.
+    pub(crate) fn unreadable_target(&self) -> Option<&str> {
+        let mut conditions = self.status.as_ref()?.conditions.iter();
+        let failed = conditions.find(|it| it.reason == "FailedGetScale" && it.status == "False")?;
+        Some(failed.message.as_str()).filter(|message| !message.contains(": Get \"http"))
+    }
 }
 
 impl PartialEq for Hpa {

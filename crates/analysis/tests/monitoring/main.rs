@@ -4,3 +4,4 @@
 mod agreement;
 mod fleet;
 mod limits;
+mod targets;

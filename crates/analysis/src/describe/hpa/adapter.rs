@@ -4,10 +4,11 @@
 
 use scaling_types::text::quote;
 
-use super::{Case, Cause, Link, MetricRow, case::word, nudge, pods};
+use super::{Case, Cause, Link, MetricRow, nudge, pods};
 use crate::{
     adapter::{Adapter, MetricsApi},
     describe::evidence::Need,
+    shell::word,
 };
 
 pub(super) fn causes(case: &Case<'_>) -> Vec<Cause> {

@@ -13,6 +13,7 @@ use crate::{
     ObjectId,
     describe::{Evidence, evidence::Event, last_sync::LastSync},
     schedules::{self, Parsed},
+    shell,
     snapshot::Hpa,
 };
 
@@ -96,12 +97,6 @@ impl<'a> Case<'a> {
 
     /// The flag that takes a command to the HPA's namespace, after a space.
     pub fn namespace_flag(&self) -> String {
-        self.id.namespace.as_ref().map(|name| format!(" -n {}", word(name))).unwrap_or_default()
+        shell::namespace_flag(self.id.namespace.as_deref())
     }
-}
-
-/// A name for a command to paste. One that a shell would act on gives way to a placeholder.
-pub(super) fn word(name: &str) -> &str {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.:".contains(c);
-    if name.chars().all(is_plain) && !name.starts_with('-') { name } else { "NAME" }
 }

@@ -4,8 +4,8 @@ use chrono::TimeDelta;
 use scaling_adapter::hpa::Collector;
 use scaling_types::{hpa::MetricType, text::quote};
 
-use super::{Case, Cause, Link, MetricRow, case::word};
-use crate::{adapter::MetricsApi, rough, schedules::recent_values};
+use super::{Case, Cause, Link, MetricRow};
+use crate::{adapter::MetricsApi, rough, schedules::recent_values, shell::word};
 
 /// For clocks that differ, and collections that take a while.
 const SLACK: TimeDelta = TimeDelta::seconds(30);

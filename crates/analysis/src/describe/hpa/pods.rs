@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use scaling_types::text::{plural, quote};
 
-use super::{Case, Cause, Link, case::word};
-use crate::{describe::evidence::Pod, rough};
+use super::{Case, Cause, Link};
+use crate::{describe::evidence::Pod, rough, shell::word, snapshot::inventory::is_failure};
 
 /// Why a pod is not Ready. Pods with the same trouble make one cause.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,7 @@ fn trouble(pod: &Pod) -> Trouble<'_> {
     }
     let stuck = pod.containers().find_map(|container| {
         match container.state.waiting.as_ref()?.reason.as_str() {
-            "ContainerCreating" | "PodInitializing" | "" => None,
+            reason if !is_failure(reason) => None,
             // The kubelet goes back and forth between these two.
             "ErrImagePull" => Some((&container.name, "ImagePullBackOff")),
             reason => Some((&container.name, reason)),

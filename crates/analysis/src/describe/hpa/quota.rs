@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Case, Cause, Link};
-use crate::describe::evidence::Workload;
+use crate::{describe::evidence::Workload, retry, rough};
 
 /// A limit that is too low for the pods that are missing.
 struct Shortage {
@@ -36,25 +36,30 @@ pub(super) fn cause(case: &Case<'_>) -> Option<Cause> {
             raises.map(|it| format!("{} in quota {} to {}", it.key, it.quota, it.needed)).collect();
         (
             format!("quota {quota} limits {key} to {hard}"),
-            format!("for {wanted} pods, raise {}", raises.join(", and ")),
+            format!("for {wanted} pods, raise {}; then {}", raises.join(", and "), try_again(case)),
         )
     } else if let Some(Shortage { quota, .. }) = by_refusal(words?, 1).iter().flatten().next() {
-        let fix =
-            "if it has room now, wait: after many refusals the next try can be 17 minutes off";
-        (format!("quota {quota} refused the last try"), fix.to_owned())
+        let fix = format!("if it has room now, {}", try_again(case));
+        (format!("quota {quota} refused the last try"), fix)
     } else if let Some(Refusal { message, fix, .. }) =
         template(case).and_then(|it| refusal(case, &it))
     {
         (message, fix)
     } else {
         let fix = "change the pod template, or the policy that refuses it";
-        ("the API server refuses more".to_owned(), fix.to_owned())
+        ("the API server refuses more".to_owned(), format!("{fix}; then {}", try_again(case)))
     };
     let message = format!("{} has {pods} of {replicas} pods, because {reason}", case.target());
     Some(
         Cause::new(Link::Quota, message, fix)
             .shown_by(words.map(|it| format!("FailedCreate: {it}"))),
     )
+}
+
+fn try_again(case: &Case<'_>) -> String {
+    let (target, namespace) = (&case.spec.scale_target_ref, case.id.namespace.as_deref());
+    let command = retry::command(&target.kind, &target.name, namespace, case.examiner.clock.now);
+    format!("spare the wait of up to {} for the next try: {command}", rough(retry::LONGEST_PAUSE))
 }
 
 /// A ReplicaSet keeps the refusal in a condition, and a StatefulSet only sends an event.

@@ -2,8 +2,8 @@
 
 use scaling_types::{api_group, hpa::HpaSpec, text::quote};
 
-use super::{Case, Cause, Link, case::word};
-use crate::{ObjectId, describe::evidence::NoTarget};
+use super::{Case, Cause, Link};
+use crate::{ObjectId, describe::evidence::NoTarget, shell::word};
 
 /// How many other HPAs a message names.
 const MAX_NAMED: usize = 5;

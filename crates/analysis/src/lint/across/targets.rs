@@ -32,11 +32,12 @@ impl Target {
             let reference = Box::new(spec.scale_target_ref.clone());
             return Some(Self::Unseen { reference, may_be_zero: spec.min_replicas == Some(0) });
         }
-        conditions.iter().find_map(|it| match it.reason.as_str() {
-            "FailedGetScale" => Some(Self::Unreadable(format!("{:.300}", it.message).into())),
-            "ScalingDisabled" => Some(Self::AtZero),
-            _ => None,
-        })
+        match hpa.unreadable_target() {
+            Some(message) => Some(Self::Unreadable(format!("{message:.300}").into())),
+            None => {
+                conditions.iter().any(|it| it.reason == "ScalingDisabled").then_some(Self::AtZero)
+            }
+        }
     }
 
     fn look_up(

@@ -15,7 +15,7 @@ use crate::{
         arrival::Arrivals,
         calendar::Calendar,
         census::{Census, Group},
-        item,
+        health, item,
         plan::{LINGER, Plan, Window},
     },
     snapshot::{Hpa, inventory::EntryId},
@@ -143,13 +143,18 @@ fn outcome<'a>(
     // Most windows are sound, and the words of an item are costly.
     let is_sound = arrivals.ready_at(wanted).is_some_and(|time| time <= at);
     let item = (!is_sound).then(|| item::check(context, &plan, group));
+    let obstacles = item.iter().flat_map(|it| &it.obstacles).map(|it| it.kind);
+    // A stuck rollout also adds pods of its old template, so what it costs cannot be counted.
+    let is_failing = group.is_some_and(|it| {
+        it.ready_now() < wanted && health::failing_pods(context, it, start_up) > 0
+    });
     Outcome {
         start: second(start),
         end: second(end),
         wanted,
-        missing: item.as_ref().map_or(0, |it| wanted - it.ready),
-        obstacles: item.iter().flat_map(|it| &it.obstacles).map(|it| it.kind).collect(),
-        all_ready: arrivals.all_ready_at_best().map(second),
+        missing: if is_sound { 0 } else { wanted - arrivals.ready_by(at) },
+        obstacles: obstacles.chain(is_failing.then_some(ObstacleKind::Target)).collect(),
+        all_ready: arrivals.all_ready_at_best().max(arrivals.last_ready()).map(second),
         stuck: arrivals.stuck as i32,
     }
 }

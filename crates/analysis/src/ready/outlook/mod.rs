@@ -19,7 +19,7 @@ use super::{
     Context, Options, StartUp,
     calendar::Calendar,
     census::{Census, selects},
-    target_of, unchecked,
+    health, target_of, unchecked,
 };
 use crate::{
     Error, Notes, ObjectId, Setup, Snapshot,
@@ -28,7 +28,10 @@ use crate::{
     forecast::{Forecaster, uses_schedules},
     metrics::schedules_of,
     monitor::{HpaRow, OpenWindow, Unchecked},
-    snapshot::{Hpa, inventory::EntryId},
+    snapshot::{
+        Hpa,
+        inventory::{EntryId, Workload},
+    },
 };
 
 /// The forecast goes on so long past the horizon, so that the last window has time for its pods.
@@ -155,7 +158,9 @@ fn target_inputs(context: Context<'_>, census: &Census<'_>, target: &EntryId) ->
         let unready = group.pods.iter().filter(|pod| !pod.is_ready);
         let unready: Vec<_> = unready.map(|pod| (pod.created, &pod.node)).collect();
         let start_up = StartUp::new(context.options.start_up, Some(group)).time;
-        (group.workload.replicas, group.ready_now(), unready, start_up)
+        let failing = health::failing_pods(context, group, start_up);
+        let Workload { replicas, refusal, .. } = group.workload;
+        (replicas, refusal, group.ready_now(), unready, failing, start_up)
     });
     fingerprint((group, context.snapshot.inventory.lacks(target)))
 }

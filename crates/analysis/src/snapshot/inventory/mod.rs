@@ -12,7 +12,7 @@ use scaling_manifest::OtherObject;
 pub use self::{entry::Entry, kind::InventoryKind};
 pub(crate) use self::{
     entry::{EntryId, Summary},
-    pod::Pod,
+    pod::{Pod, is_failure},
     workload::Workload,
 };
 use super::Access;

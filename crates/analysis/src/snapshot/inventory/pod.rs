@@ -16,6 +16,8 @@ pub(crate) struct Pod {
     pub is_ready: bool,
     /// When it became Ready, unless a restart hides when it first did.
     pub first_ready: Option<Instant>,
+    /// Whether a container waits for an image that cannot be pulled, after a crash, or the like.
+    pub has_failing_container: bool,
     /// Whether it has succeeded or failed.
     pub has_ended: bool,
     pub is_being_deleted: bool,
@@ -38,6 +40,8 @@ pub(super) struct Status {
     phase: Option<Phase>,
     #[serde(deserialize_with = "null_as_default")]
     conditions: Vec<Condition>,
+    #[serde(deserialize_with = "null_as_default")]
+    init_container_statuses: Vec<ContainerStatus>,
     #[serde(deserialize_with = "null_as_default")]
     container_statuses: Vec<ContainerStatus>,
 }
@@ -62,6 +66,24 @@ struct Condition {
 #[serde(default, rename_all = "camelCase")]
 struct ContainerStatus {
     restart_count: u32,
+    #[serde(deserialize_with = "null_as_default")]
+    state: State,
+}
+
+#[derive(Default, Deserialize)]
+struct State {
+    waiting: Option<Waiting>,
+}
+
+#[derive(Deserialize)]
+struct Waiting {
+    #[serde(default, deserialize_with = "null_as_default")]
+    reason: String,
+}
+
+/// Whether a container's reason to wait is other than a normal step of starting.
+pub(crate) fn is_failure(reason: &str) -> bool {
+    !["ContainerCreating", "PodInitializing", ""].contains(&reason)
 }
 
 impl Pod {
@@ -69,6 +91,8 @@ impl Pod {
         let status = status.unwrap_or_default();
         let ready = status.conditions.iter().find(|it| it.r#type == "Ready" && it.status == "True");
         let has_restarted = status.container_statuses.iter().any(|it| it.restart_count > 0);
+        let containers = status.init_container_statuses.iter().chain(&status.container_statuses);
+        let mut waiting = containers.filter_map(|it| it.state.waiting.as_ref());
         let owner = metadata.owner_references.first();
         // A ReplicaSet is named after its workload, with a hash at the end.
         let workload = owner.map(|owner| match owner.name.rsplit_once('-') {
@@ -92,6 +116,7 @@ impl Pod {
             created: metadata.creation_timestamp,
             is_ready: ready.is_some(),
             first_ready: ready.filter(|_| !has_restarted).and_then(|it| it.last_transition_time),
+            has_failing_container: waiting.any(|it| is_failure(&it.reason)),
             has_ended: matches!(status.phase, Some(Phase::Succeeded | Phase::Failed)),
             is_being_deleted: metadata.deletion_timestamp.is_some(),
         }

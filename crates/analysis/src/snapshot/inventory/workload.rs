@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use scaling_capacity::PodSpec;
-use scaling_types::{hpa::Selector, null_as_default};
+use scaling_types::{
+    hpa::{Condition, Selector},
+    null_as_default,
+};
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::entry::{Metadata, Written};
@@ -20,14 +23,20 @@ pub(crate) struct Workload {
     pub claims_volumes: bool,
     /// Whether it is a part of another workload, as a Deployment's ReplicaSet is.
     pub is_part: bool,
-    pub status: Status,
+    /// The pods that its status counts.
+    pub pods: i32,
+    pub ready_pods: i32,
+    /// Why the last pod that its controller tried to create was refused.
+    pub refusal: Option<Box<str>>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Status {
-    pub replicas: i32,
-    pub ready_replicas: i32,
+pub(super) struct Status {
+    replicas: i32,
+    ready_replicas: i32,
+    #[serde(deserialize_with = "null_as_default")]
+    conditions: Vec<Condition>,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,6 +60,10 @@ struct Template {
 impl Workload {
     pub(super) fn new(Written { metadata, spec, status }: Written<Spec, Status>) -> Self {
         let mut owners = metadata.owner_references.iter();
+        let status = status.unwrap_or_default();
+        let refusal = status.conditions.into_iter().find(|it| {
+            [&it.r#type, &it.status, &it.reason] == ["ReplicaFailure", "True", "FailedCreate"]
+        });
         Self {
             replicas: spec.replicas.unwrap_or(1).max(0),
             selector: spec.selector,
@@ -58,7 +71,9 @@ impl Workload {
             template: spec.template.spec,
             claims_volumes: !spec.volume_claim_templates.is_empty(),
             is_part: owners.any(|it| ["Deployment", "Rollout"].contains(&it.kind.as_str())),
-            status: status.unwrap_or_default(),
+            pods: status.replicas,
+            ready_pods: status.ready_replicas,
+            refusal: refusal.map(|it| it.message.into()),
         }
     }
 }

@@ -1,0 +1,82 @@
+//! What the target's present state says about the pods that it has yet to get.
+
+use std::collections::HashMap;
+
+use chrono::TimeDelta;
+use scaling_types::{Instant, text::plural};
+
+use super::{
+    Context, Obstacle, ObstacleKind,
+    census::{Group, Namespace},
+    limits::ask_describe,
+};
+use crate::{ObjectId, retry, rough, snapshot::inventory::Pod};
+
+/// A pod that has had twice its start-up time and this much more is not going to be Ready.
+const PATIENCE: TimeDelta = TimeDelta::minutes(10);
+/// The labels by which Deployments, StatefulSets and Rollouts tell their templates apart.
+const REVISION_LABELS: [&str; 3] =
+    ["pod-template-hash", "controller-revision-hash", "rollouts-pod-template-hash"];
+
+/// Whether a pod is on a node, and has had time to become Ready.
+pub(super) fn is_stuck(pod: &Pod, now: Instant, start_up: TimeDelta) -> bool {
+    let is_overdue = pod.created.is_some_and(|created| now - created > start_up * 2 + PATIENCE);
+    !pod.is_ready && pod.node.is_some() && is_overdue
+}
+
+/// How many pods fail of the templates that have no Ready pod, as in a rollout that is stuck.
+pub(super) fn failing_pods(context: Context<'_>, group: &Group<'_>, start_up: TimeDelta) -> usize {
+    if !context.snapshot.coverage.is_cluster() || group.pods.iter().all(|pod| pod.is_ready) {
+        return 0;
+    }
+    let now = context.options.forecast.clock.now;
+    let mut revisions = HashMap::<_, (bool, usize)>::new();
+    for pod in &group.pods {
+        let revision = REVISION_LABELS.iter().find_map(|&key| pod.model.labels.get(key));
+        let (has_ready, failing) = revisions.entry(revision).or_default();
+        *has_ready |= pod.is_ready;
+        *failing += usize::from(pod.has_failing_container || is_stuck(pod, now, start_up));
+    }
+    revisions.values().filter(|(has_ready, _)| !has_ready).map(|(_, failing)| failing).sum()
+}
+
+pub(super) fn failing_template(hpa: &ObjectId, pods: usize) -> Obstacle {
+    let message = format!(
+        "the target has a template with {} and none Ready, so no new pod is counted",
+        plural(pods, "failing pod")
+    );
+    Obstacle::new(ObstacleKind::Target, message, ask_describe(hpa))
+}
+
+/// The last pod was refused, and not by a quota whose room is counted here.
+pub(super) fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Obstacle> {
+    let words = group.workload.refusal.as_deref()?;
+    let is_by = |quota: &str| words.contains(&format!("exceeded quota: {quota},"));
+    (!home.quotas.iter().any(|(quota, _)| is_by(quota))).then(|| {
+        let message = format!("the API server refused the target's last pod: {words:.400}");
+        let fix = "change the pod template, or the policy that refuses it";
+        Obstacle::new(ObstacleKind::Target, message, fix)
+    })
+}
+
+/// More replicas would end the pause too. But a [`refusal`] stands in the way until the next try.
+pub(super) fn paused_controller(
+    context: Context<'_>,
+    group: &Group<'_>,
+    will_get_more: bool,
+) -> Option<Obstacle> {
+    let is_refused = group.obstacles.iter().any(|it| it.kind == ObstacleKind::Target);
+    if group.workload.refusal.is_none() || (will_get_more && !is_refused) {
+        return None;
+    }
+    let (id, now) = (group.id, context.options.forecast.clock.now);
+    let command = retry::command(id.kind.name(), &id.name, id.namespace.as_deref(), now);
+    Some(Obstacle::new(
+        if is_refused { ObstacleKind::Target } else { ObstacleKind::Quota },
+        format!(
+            "after refusals, the target's controller can wait {} before it tries again",
+            rough(retry::LONGEST_PAUSE)
+        ),
+        format!("once the pods would be admitted, run `{command}`"),
+    ))
+}
