@@ -9,6 +9,7 @@ use crate::{
     support::{
         metrics_api::MetricsApi,
         scheduled::{always, deployment, hpa, list, schedule, with},
+        text,
     },
 };
 
@@ -47,7 +48,7 @@ pub fn refused_and_pending(cluster: &Cluster, api: &MetricsApi) {
     });
     let found = diagnose(cluster, "shop", &["quota", "scheduling"]);
     let fix = "raise pods in quota 'team' to 12, and requests.cpu in quota 'team' to 6";
-    assert_cause(&found, 0, &["4 of 12 pods", "limits pods to 4", fix]);
+    assert_cause(&found, 0, &["4 of 12 pods", "limits pods to 4", fix, "annotate deployment/shop"]);
     assert_cause(&found, 1, &["4 pods are pending", "no nodes available"]);
     assert_eq!(found["metrics"][0]["observed"], 1200);
     let usage =
@@ -56,11 +57,13 @@ pub fn refused_and_pending(cluster: &Cluster, api: &MetricsApi) {
     assert_eq!(usage["decidedBy"], json!({"metric": "shop", "asksFor": 12, "overruledBy": null}));
 
     cluster.apply(quota(json!({"pods": "12", "requests.cpu": "6", "requests.memory": "1Ti"})));
-    // A change to the ReplicaSet spares the wait for its controller's next try.
+    // A try that comes before admission knows of the new quota is refused too.
     eventually("all pods", || {
-        cluster
-            .kubectl(&format!("annotate rs --all --overwrite try={}", fastrand::u32(..)))
-            .output();
+        let found = cluster.scaling("describe hpa/shop -o json").output().json();
+        if let Some((_, retry)) = text(&found["causes"][0]["fix"]).split_once(": kubectl annotate")
+        {
+            cluster.kubectl(&format!("annotate {retry}")).success();
+        }
         (cluster.get("deployment shop")["status"]["replicas"] == 12).then_some(())
     });
     diagnose(cluster, "shop", &["scheduling"]);
