@@ -112,8 +112,10 @@ fn warnings_fail_only_when_strict_and_the_config_file_applies() {
         .arg(folder.write("drop.yaml", "rules: {empty-time-zone: ignore}"))
         .success();
     lint("--config").arg(folder.write("typo.yaml", "rule: {}")).exits(2);
+    // The examples' sale will be over one day.
+    let timeless = folder.write("timeless.yaml", "rules: {expired-schedule: ignore}");
     assert_eq!(
-        plugin("lint -f examples --strict").success().stdout,
+        plugin("lint -f examples --strict --config").arg(timeless).success().stdout,
         "4 objects checked: 0 errors, 0 warnings\n"
     );
 }
