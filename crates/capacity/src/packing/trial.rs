@@ -8,6 +8,8 @@ use fastrand::Rng;
 const TURNS: i64 = 8;
 /// With at most so many shapes, each also gets a trial in which it comes last.
 const FEW_SHAPES: usize = 12;
+/// Kubernetes supports no more in a cluster. A mistyped number gets only the few trials of a large mix.
+const MAX_PODS: u64 = 150_000;
 /// With few shapes, so many further trials leave the order and the node partly to chance.
 const CHANCE_TRIALS: u64 = 64;
 /// Past so many pods for each node, several are placed at a time.
@@ -70,13 +72,13 @@ pub(super) fn run_all(shapes: &[Shape], mut bins: Vec<Bin>) -> Vec<Vec<i64>> {
     }
     let whole = |order: Vec<usize>| order.into_iter().map(|it| (it, shapes[it].pods)).collect();
     queues.extend(wasteful_orders(shapes, &bins, &present).into_iter().map(whole));
-    let choices: &[Choice] = match present.len() {
-        ..=FEW_SHAPES => &[Choice::Emptiest, Choice::Evenly, Choice::Fullest],
-        _ => &[Choice::Emptiest, Choice::Evenly],
+    let choices: &[Choice] = match is_small(shapes) {
+        true => &[Choice::Emptiest, Choice::Evenly, Choice::Fullest],
+        false => &[Choice::Emptiest, Choice::Evenly],
     };
     let trials = queues.iter().flat_map(|queue| choices.iter().map(move |&choice| (queue, choice)));
     let trials = trials.map(|(queue, choice)| run(shapes, &bins, queue, choice));
-    let by_chance = (0..CHANCE_TRIALS).filter(|_| present.len() <= FEW_SHAPES).map(|seed| {
+    let by_chance = (0..if is_small(shapes) { CHANCE_TRIALS } else { 0 }).map(|seed| {
         run(shapes, &bins, &shuffled_turns(shapes, &present, seed), Choice::Wavering(seed))
     });
     trials.chain(by_chance).collect()
@@ -85,14 +87,23 @@ pub(super) fn run_all(shapes: &[Shape], mut bins: Vec<Bin>) -> Vec<Vec<i64>> {
 /// About how many nodes [`run_all`] ranks.
 pub(super) fn effort(shapes: &[Shape], bins: usize) -> u64 {
     let (present, bins) = (shapes.iter().filter(|it| it.pods > 0).count() as u64, bins as u64);
-    let pods = shapes.iter().map(|it| it.pods.unsigned_abs()).fold(0, u64::saturating_add);
-    let placing = pods.min(bins * PODS_ONE_BY_ONE.unsigned_abs() * present * TURNS.unsigned_abs());
-    let (in_turns, whole) = match present as usize {
+    let placing =
+        pods(shapes).min(bins * PODS_ONE_BY_ONE.unsigned_abs() * present * TURNS.unsigned_abs());
+    let (in_turns, whole) = match present {
         0 | 1 => (1, 0),
-        2..=FEW_SHAPES => (3 + CHANCE_TRIALS, 3 * (3 + 2 * present)),
+        _ if is_small(shapes) => (3 + CHANCE_TRIALS, 3 * (3 + 2 * present)),
         _ => (2, 6),
     };
     (in_turns * TURNS.unsigned_abs() + whole) * present * bins + (in_turns + whole) * placing
+}
+
+/// Whether there is time for every kind of trial.
+fn is_small(shapes: &[Shape]) -> bool {
+    shapes.iter().filter(|it| it.pods > 0).count() <= FEW_SHAPES && pods(shapes) <= MAX_PODS
+}
+
+fn pods(shapes: &[Shape]) -> u64 {
+    shapes.iter().map(|it| it.pods.unsigned_abs()).fold(0, u64::saturating_add)
 }
 
 /// The turns of the fair trial, in an order that depends only on the seed.
@@ -121,7 +132,7 @@ fn wasteful_orders(shapes: &[Shape], bins: &[Bin], present: &[usize]) -> Vec<Vec
         sorted_by(&|it| (it.requests[1], -(reach(it) as i64))),
         sorted_by(&|it| (-(reach(it) as i64), it.requests[0])),
     ];
-    for &last in present.iter().filter(|_| present.len() <= FEW_SHAPES) {
+    for &last in if is_small(shapes) { present } else { &[] } {
         let rising = orders[0].iter().copied().filter(|&it| it != last);
         let (rising, falling) = (rising.clone().chain([last]), rising.rev().chain([last]));
         let both = [rising.collect(), falling.collect()];
