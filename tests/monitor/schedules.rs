@@ -45,6 +45,8 @@ fn tells_of_each_schedule_whatever_is_wrong_with_it() {
         ("next_value", "sale", Some(400.0)),
         ("next_change_timestamp_seconds", "sale", Some(sale_starts)),
         ("runs_out_timestamp_seconds", "sale", Some(sale_starts + 3600.0)),
+        ("one_time_end_timestamp_seconds", "sale", Some(sale_starts + 3600.0)),
+        ("one_time_end_timestamp_seconds", "daily", None),
         ("served_disagrees", "sale", None),
         ("runs_out_timestamp_seconds", "daily", None),
     ] {

@@ -40,6 +40,7 @@ tests:
     interval: 1m
     input_series:
       - *sees
+      - {series: 'scaling_hpa_shortfall_ratio{namespace="shop", name="cart"}', values: 0.3+0x60 stale}
       - {series: scaling_monitor_node_start_up_seconds, values: 240+0x90}
       - {series: 'scaling_hpa_shortfall_replicas{namespace="shop", name="cart"}', values: 12+0x60 0+0x29}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{namespace="shop", name="cart"}', values: 864000+0x60 stale}
@@ -73,16 +74,17 @@ tests:
                 `kubectl scaling ready -n shop cart --by 1970-01-02T00:30:00Z --node-start-up 240s`.
                 If the window opens before the load comes, pass over the obstacle "late".
 
-  - name: the tolerance alone wakes nobody
+  - name: a tenth of the pods wakes nobody
     interval: 1m
     input_series:
       - *sees
       - {series: 'scaling_hpa_shortfall_replicas{namespace="shop", name="cart"}', values: 1+0x40}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{namespace="shop", name="cart"}', values: 0+0x40}
       - {series: 'scaling_hpa_first_shortfall_timestamp_seconds{namespace="shop", name="cart"}', values: 0+0x40}
-      - {series: 'scaling_hpa_obstacle{namespace="shop", name="cart", obstacle="tolerance"}', values: 1+0x40}
-      - {series: 'scaling_hpa_wanted_replicas{namespace="shop", name="cart"}', values: 11+0x40}
-      - {series: 'scaling_hpa_ready_replicas{namespace="shop", name="cart"}', values: 10+0x40}
+      - {series: 'scaling_hpa_shortfall_ratio{namespace="shop", name="cart"}', values: 0.1+0x40}
+      - {series: 'scaling_hpa_obstacle{namespace="shop", name="cart", obstacle="target"}', values: 1+0x40}
+      - {series: 'scaling_hpa_wanted_replicas{namespace="shop", name="cart"}', values: 10+0x40}
+      - {series: 'scaling_hpa_ready_replicas{namespace="shop", name="cart"}', values: 9+0x40}
     promql_expr_test:
       - {expr: *ever, eval_time: 40m, exp_samples: [*ahead]}
 
@@ -93,6 +95,8 @@ tests:
       - {series: 'scaling_monitor_up{pod="b"}', values: _x43 0 1+0x46}
       - {series: 'scaling_hpa_shortfall_replicas{name="cart", pod="a"}', values: *old}
       - {series: 'scaling_hpa_shortfall_replicas{name="cart", pod="b"}', values: &new _x44 1+0x46}
+      - {series: 'scaling_hpa_shortfall_ratio{name="cart", pod="a"}', values: *old}
+      - {series: 'scaling_hpa_shortfall_ratio{name="cart", pod="b"}', values: *new}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{name="cart", pod="a"}', values: *old}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{name="cart", pod="b"}', values: *new}
       - {series: 'scaling_hpa_first_shortfall_timestamp_seconds{name="cart", pod="a"}', values: *old}
@@ -150,6 +154,7 @@ tests:
       - {series: scaling_adapter_up, values: 0 0 0 1 0 0 0 0 1 0 0 0 0 1 0+0x26 1+0x49}
       - {series: 'scaling_hpa_obstacle{name="open", obstacle="adapter"}', values: *old}
       - {series: 'scaling_hpa_shortfall_replicas{name="open"}', values: *old}
+      - {series: 'scaling_hpa_shortfall_ratio{name="open"}', values: *old}
       - {series: 'scaling_hpa_shortfall_timestamp_seconds{name="open"}', values: *old}
       - {series: 'scaling_hpa_first_shortfall_timestamp_seconds{name="open"}', values: *old}
       - {series: 'scaling_hpa_wanted_replicas{name="open"}', values: 4+0x90}
@@ -196,14 +201,17 @@ tests:
       # Each changes after an hour.
       - {series: scaling_monitor_up, values: 1+0x324}
       - {series: 'scaling_schedule_hpas{name="sale"}', values: &fewer 2+0x12 1+0x310}
-      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="sale"}', values: 2592000+0x324}
+      - {series: 'scaling_schedule_one_time_end_timestamp_seconds{name="sale"}', values: 2592000+0x324}
       - {series: 'scaling_schedule_hpas{name="own"}', values: &none 1+0x12 0+0x310}
       - {series: 'scaling_schedule_next_value{name="own"}', values: &one 1+0x324}
       - {series: 'scaling_schedule_hpas{name="shared"}', values: *fewer}
       - {series: 'scaling_schedule_next_value{name="shared"}', values: *one}
+      - {series: 'scaling_schedule_hpas{name="emptied"}', values: *one}
+      - {series: 'scaling_schedule_next_change_timestamp_seconds{name="emptied"}', values: 2590000+0x12 stale}
+      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="emptied"}', values: _x13 0+0x310}
       - {series: 'scaling_schedule_hpas{name="typo"}', values: *one}
-      - {series: 'scaling_schedule_next_change_timestamp_seconds{name="typo"}', values: 2590000+0x12 stale}
-      - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="typo"}', values: 2592000+0x12 0+0x310}
+      - {series: 'scaling_schedule_one_time_end_timestamp_seconds{name="typo"}', values: 2592000+0x12 60+0x310}
+      - {series: 'scaling_schedule_one_time_end_timestamp_seconds{name="ends"}', values: 3600+0x323}
       - {series: 'scaling_schedule_hpas{name="ends"}', values: 2+0x24 1+0x298}
       - {series: 'scaling_schedule_next_change_timestamp_seconds{name="ends"}', values: 4200+0x14 stale}
       - {series: 'scaling_schedule_runs_out_timestamp_seconds{name="ends"}', values: 3600+0x323}
@@ -213,6 +221,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="ScalingScheduleLostHpa", name="sale"}', value: 1}
           - {labels: '{alertname="ScalingScheduleLostHpa", name="own"}', value: 1}
+          - {labels: '{alertname="ScalingScheduleLostWindows", name="emptied"}', value: 1}
           - {labels: '{alertname="ScalingScheduleLostWindows", name="typo"}', value: 1}
       - {expr: *lost, eval_time: 26h}
 

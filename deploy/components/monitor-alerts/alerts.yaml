@@ -59,12 +59,12 @@ spec:
               {{- range query "max(scaling_monitor_node_start_up_seconds)" }} --node-start-up {{ .Value }}s{{ end }}`.
               If the window opens before the load comes, pass over the obstacle "late".
 
-        # The tolerance alone costs less than a tenth of the pods, which is no reason to wake anyone.
+        # The tolerance, or the odd pod that crashes, costs up to a tenth. That is no reason to wake anyone.
         - alert: ScalingShortfallWithinADay
           expr: |-
             min by (namespace, name) (last_over_time(scaling_hpa_first_shortfall_timestamp_seconds[5m])) < time() + 24 * 3600
             and hpa:scaling_hpa_shortfall_replicas:recent
-            and on (namespace, name) hpa:scaling_hpa_obstacle:recent{obstacle!~"adapter|tolerance"}
+            and max by (namespace, name) (last_over_time(scaling_hpa_shortfall_ratio[5m])) > 0.1
           for: 10m
           labels:
             severity: critical
@@ -207,13 +207,13 @@ spec:
               `kubectl scaling describe {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.
 
         # What is no longer there has no shortfall, so these two tell of the loss, for a day.
-        # The users of a repeating schedule come and go, so there only the last one counts.
+        # Where no OneTime window is to come, users come and go, so only the loss of the last one counts.
         - alert: ScalingScheduleLostHpa
           expr: |-
             max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m]))
               < max by (kind, namespace, name) (max_over_time(scaling_schedule_hpas[1d:10m]))
             and (
-              max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) > time()
+              max by (kind, namespace, name) (last_over_time(scaling_schedule_one_time_end_timestamp_seconds[5m])) > time()
               or max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m])) == 0
                 and on (kind, namespace, name) last_over_time(scaling_schedule_next_value[5m])
             )
@@ -229,19 +229,23 @@ spec:
               Unless that was meant, put the HPA or its metric back. To see who uses it now, run `kubectl scaling describe
               {{ with $labels.namespace }}-n {{ . }} {{ else }}-A cluster/{{ end }}{{ $labels.name }}`.
 
-        # A schedule that ends as planned has its last change within a day of its end.
+        # Its OneTime windows are gone, or all are. One that ends as planned has its last change within a day.
         - alert: ScalingScheduleLostWindows
           expr: |-
-            (max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) < time()) + 24 * 3600
-              < max by (kind, namespace, name) (max_over_time(scaling_schedule_next_change_timestamp_seconds[1d:10m]))
+            (
+              max by (kind, namespace, name) (max_over_time(scaling_schedule_one_time_end_timestamp_seconds[1d:10m])) > time()
+                unless on (kind, namespace, name) last_over_time(scaling_schedule_one_time_end_timestamp_seconds[5m]) > time()
+              or (max by (kind, namespace, name) (last_over_time(scaling_schedule_runs_out_timestamp_seconds[5m])) < time()) + 24 * 3600
+                < max by (kind, namespace, name) (max_over_time(scaling_schedule_next_change_timestamp_seconds[1d:10m]))
+            )
             and max by (kind, namespace, name) (last_over_time(scaling_schedule_hpas[5m])) > 0
           for: 15m
           labels:
             severity: warning
           annotations:
             summary: >-
-              {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} had a window to come,
-              and now has none.
+              {{ $labels.kind }} {{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.name }} has lost a window
+              that was to come.
             description: >-
               Unless it was cancelled, look for a wrong date or a lost entry in `kubectl scaling describe
               {{ with $labels.namespace }}-n {{ . }} {{ else }}cluster/{{ end }}{{ $labels.name }}`.

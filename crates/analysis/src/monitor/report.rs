@@ -53,6 +53,8 @@ pub struct ScheduleRow {
     pub state: State,
     /// When its last window ends, unless it repeats or is unreadable. With no window, 1970.
     pub runs_out: Option<Instant>,
+    /// When its last `OneTime` window ends, if it has one.
+    pub one_time_end: Option<Instant>,
     /// How many HPAs use it.
     pub hpas: usize,
     /// What the custom metrics API last said, if an HPA uses it.
@@ -88,11 +90,13 @@ pub struct HpaRow {
 }
 
 /// Pods that are not Ready before their window ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Shortfall {
     /// The most at any time.
     pub pods: i64,
+    /// The largest share of the pods that a window wants.
+    pub ratio: f64,
     /// When so many are first missing.
     pub at: Instant,
     /// When any are first missing.
@@ -123,7 +127,7 @@ pub struct OpenWindow {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Unchecked {
-    /// Its target has no pod template that we can read, so quotas and nodes have no say.
+    /// Its target has no pod template that we can read, or is paused and may use an older one.
     Template,
     /// Its pods have a constraint that is not modelled, such as anti-affinity.
     Placement,

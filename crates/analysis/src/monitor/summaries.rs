@@ -1,6 +1,6 @@
 //! What is kept of each object from one report to the next.
 
-use scaling_adapter::schedule::{Schedule, Timing};
+use scaling_adapter::schedule::{Entry, Schedule, Timing};
 use scaling_rules::Object;
 use scaling_types::Instant;
 
@@ -17,6 +17,7 @@ use crate::{
 pub(super) struct ScheduleSummary {
     pub state: State,
     pub runs_out: Option<Instant>,
+    pub one_time_end: Option<Instant>,
     pub checked: lint::ScheduleSummary,
 }
 
@@ -32,7 +33,8 @@ impl ScheduleSummary {
         let schedule = schedules::parse(object, &setup.settings);
         Self {
             state: State::new(&schedule, now),
-            runs_out: schedule.ok().and_then(|it| runs_out(&it, now)),
+            runs_out: schedule.as_ref().ok().and_then(|it| runs_out(it, now)),
+            one_time_end: schedule.ok().and_then(|it| one_time_end(&it, now)),
             checked: Linter::new(setup, now).schedule(object.clone(), None),
         }
     }
@@ -54,11 +56,22 @@ impl HpaSummary {
 
 /// The end of its last window, unless it has no last or nobody can tell.
 fn runs_out(schedule: &Schedule, now: Instant) -> Option<Instant> {
-    let mut entries = schedule.entries().iter().filter(|entry| entry.value > 0);
-    entries.try_fold(Instant::UNIX_EPOCH, |last, entry| match entry.timing {
-        Timing::Once { .. } => Some(last.max(entry.span_at(now).ok()??.end)),
-        Timing::Weekly(weekly) => weekly.days.is_empty().then_some(last),
-        Timing::Never => Some(last),
-        Timing::Broken(_) => None,
-    })
+    let is_finite = |entry: &Entry| match entry.timing {
+        Timing::Once { .. } => entry.span_at(now).is_ok(),
+        Timing::Weekly(weekly) => weekly.days.is_empty(),
+        Timing::Never => true,
+        Timing::Broken(_) => false,
+    };
+    let last = one_time_end(schedule, now).unwrap_or(Instant::UNIX_EPOCH);
+    windows(schedule).all(is_finite).then_some(last)
+}
+
+fn one_time_end(schedule: &Schedule, now: Instant) -> Option<Instant> {
+    let once = windows(schedule).filter(|entry| matches!(entry.timing, Timing::Once { .. }));
+    once.filter_map(|entry| Some(entry.span_at(now).ok()??.end)).max()
+}
+
+/// The entries that ask for pods.
+fn windows(schedule: &Schedule) -> impl Iterator<Item = &Entry> {
+    schedule.entries().iter().filter(|entry| entry.value > 0)
 }

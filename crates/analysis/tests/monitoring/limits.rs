@@ -70,6 +70,7 @@ fn the_first_shortfall_and_the_largest_each_have_their_time() {
     let shortfall = fleet.report(&mut Monitor::default()).hpas[0].shortfall.unwrap();
     let times = [sale, "2030-11-11T08:00:00Z"].map(|it| it.parse().unwrap());
     assert_eq!((shortfall.pods, shortfall.at, shortfall.first_at), (70, times[0], times[1]));
+    assert_eq!(shortfall.ratio, 70.0 / 90.0);
 }
 
 #[test]

@@ -20,7 +20,7 @@ const BYTES_OF_ROW: usize = 1024;
 type Gauge<Row> = (&'static str, &'static str, fn(&Row) -> Option<i64>);
 
 #[rustfmt::skip]
-const OF_SCHEDULES: [Gauge<ScheduleRow>; 8] = [
+const OF_SCHEDULES: [Gauge<ScheduleRow>; 9] = [
     ("schedule_value", "The value that the adapter computes now",
         |it| it.state.value),
     ("schedule_broken", "1 while the adapter fails on the schedule",
@@ -31,6 +31,8 @@ const OF_SCHEDULES: [Gauge<ScheduleRow>; 8] = [
         |it| it.state.next?.value),
     ("schedule_runs_out_timestamp_seconds", "When the last window ends, unless the schedule repeats",
         |it| Some(it.runs_out?.timestamp())),
+    ("schedule_one_time_end_timestamp_seconds", "When the last OneTime window ends",
+        |it| Some(it.one_time_end?.timestamp())),
     ("schedule_hpas", "How many HPAs use the schedule",
         |it| it.hpas.try_into().ok()),
     ("schedule_served_value", "The value that the custom metrics API last served",
@@ -142,6 +144,8 @@ fn hpas(out: &mut Gauges<'_>, report: &Report, now: Instant) -> fmt::Result {
     let shortfalls = rows().filter_map(|row| Some((labels(row), report.shortfall(row, now)?)));
     let help = "The most pods that a window within the horizon never gets";
     out.each("hpa_shortfall_replicas", help, shortfalls)?;
+    let ratios = rows().filter_map(|row| Some((labels(row), row.shortfall?.ratio)));
+    out.each("hpa_shortfall_ratio", "The largest share of its pods that a window lacks", ratios)?;
     for (name, help, value) in OF_HPAS {
         out.each(name, help, rows().filter_map(|row| Some((labels(row), value(row)?))))?;
     }
@@ -167,7 +171,7 @@ impl Gauges<'_> {
         &mut self,
         name: &str,
         help: &str,
-        mut series: impl Iterator<Item = (impl EncodeLabelSet, i64)>,
+        mut series: impl Iterator<Item = (impl EncodeLabelSet, impl EncodeGaugeValue)>,
     ) -> fmt::Result {
         let mut family = self.0.encode_descriptor(name, help, None, MetricType::Gauge)?;
         series.try_for_each(|(labels, value)| family.encode_family(&labels)?.encode_gauge(&value))

@@ -42,7 +42,7 @@ impl Tally {
         }
         for window in course.windows_in(span) {
             tally.obstacles.extend(&window.obstacles);
-            tally.add_shortfall(window.missing, window.start);
+            tally.add_shortfall(window, window.missing, window.start);
             tally.add_lateness(window, 0);
         }
         tally
@@ -55,17 +55,17 @@ impl Tally {
         self.obstacles.extend(group.obstacles.iter().map(|it| it.kind));
         // A peak that has begun keeps its time from one report to the next.
         let since = if time == self.now { window.start } else { time };
-        self.add_shortfall(beyond(group.admitted), since);
+        self.add_shortfall(window, beyond(group.admitted), since);
 
         let Some(room) = group.room else { return };
         if !group.gets_new_nodes {
             self.obstacles.insert(ObstacleKind::Capacity);
-            self.add_shortfall(beyond(room), since);
+            self.add_shortfall(window, beyond(room), since);
         } else if beyond(room) > 0 {
             self.add_lateness(window, self.node_start_up);
             if self.new_nodes_miss(window) {
                 self.obstacles.insert(ObstacleKind::Late);
-                self.add_shortfall(beyond(room), since);
+                self.add_shortfall(window, beyond(room), since);
             }
         }
     }
@@ -82,12 +82,13 @@ impl Tally {
         window.all_ready.is_some_and(|at| at.saturating_add(self.node_start_up) >= window.end)
     }
 
-    fn add_shortfall(&mut self, pods: i64, at: Second) {
+    fn add_shortfall(&mut self, window: &Outcome, pods: i64, at: Second) {
         if pods <= 0 {
             return;
         }
-        let at = instant(at);
-        let known = self.shortfall.get_or_insert(Shortfall { pods, at, first_at: at });
+        let (at, ratio) = (instant(at), pods as f64 / window.wanted as f64);
+        let known = self.shortfall.get_or_insert(Shortfall { pods, ratio, at, first_at: at });
+        known.ratio = known.ratio.max(ratio);
         known.first_at = known.first_at.min(at);
         if (pods, Reverse(at)) > (known.pods, Reverse(known.at)) {
             (known.pods, known.at) = (pods, at);
