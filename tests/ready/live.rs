@@ -84,26 +84,57 @@ fn pods_that_a_schedule_holds_now_are_gone_by_then() {
     assert_eq!((kinds(&report), &report["total"]["ready"]), (vec!["quota", "capacity"], &json!(4)));
 }
 
-#[test]
-fn pods_that_admission_refuses_now_will_not_come_then() {
-    let stage = Stage::take();
-    let mut objects = service("web", 8, "1");
-    objects[2] = with(objects[2].clone(), &format!("{POD}/priorityClassName"), json!("sale"));
-    stage.create(&objects);
+/// Waits until `ready` knows that pods are refused for want of the PriorityClass `class`, and then
+/// follows its advice. Returns its report.
+fn refuse_and_mend(stage: &Stage, class: &str) -> Value {
     let by = format!("--by {MIDDAY}");
     let report =
         eventually("the refusal", || Some(stage.ready(&by)).filter(|it| it["passes"] == false));
     assert_eq!((kinds(&report), &report["total"]["ready"]), (vec!["target"; 2], &json!(0)));
-    assert_has(&report.to_string(), &["no PriorityClass with name sale"]);
 
-    stage.kubectl("create priorityclass sale --value=0").success();
+    stage.kubectl(&format!("create priorityclass {class} --value=0")).success();
     let fix = obstacles(&report).last().unwrap()["fix"].as_str().unwrap();
     stage.kubectl(fix.split('`').nth(1).unwrap().strip_prefix("kubectl ").unwrap()).success();
+    stage.settle(1);
+    eventually("a pass", || (stage.ready(&by)["passes"] == true).then_some(()));
+    report
+}
+
+fn of_class(class: &str) -> Vec<Value> {
+    let mut objects = service("web", 8, "1");
+    objects[2] = with(objects[2].clone(), &format!("{POD}/priorityClassName"), json!(class));
+    objects
+}
+
+#[test]
+fn pods_that_admission_refuses_now_will_not_come_then() {
+    let stage = Stage::take();
+    stage.create(&of_class("plain"));
+    let report = refuse_and_mend(&stage, "plain");
+    assert_has(&report.to_string(), &["no PriorityClass with name plain"]);
     // The change that makes the ReplicaSet's controller try at once.
     eventually("the annotation", || {
         stage.kubectl("get rs -o yaml").success().stdout.contains("/retry:").then_some(())
     });
-    eventually("a pass", || (stage.ready(&by)["passes"] == true).then_some(()));
+}
+
+#[test]
+fn nor_will_those_of_a_target_that_records_no_refusal() {
+    let stage = Stage::take();
+    let mut objects = of_class("stateful");
+    objects[1]["spec"]["scaleTargetRef"]["kind"] = json!("StatefulSet");
+    objects[2]["kind"] = json!("StatefulSet");
+    stage.create(&objects);
+    assert_has(&refuse_and_mend(&stage, "stateful").to_string(), &["fewer pods than replicas"]);
+    drop(stage);
+
+    let stage = Stage::take();
+    stage.create(&of_class("paused"));
+    eventually("the refusal", || {
+        (stage.ready(&format!("--by {MIDDAY}"))["passes"] == false).then_some(())
+    });
+    stage.kubectl("rollout pause deployment/web").success();
+    assert_has(&refuse_and_mend(&stage, "paused")["unchecked"].to_string(), &["is paused"]);
 }
 
 #[test]

@@ -33,8 +33,7 @@ fn start() -> Parts {
             .words("--leader-elect=false --secure-port=0 --kube-api-qps=500 --kube-api-burst=500");
         Process::spawn(run, cluster.scratch.path().join(format!("{program}.log")))
     };
-    let controllers =
-        "--controllers=deployment-controller,replicaset-controller,resourcequota-controller";
+    let controllers = "--controllers=deployment-controller,replicaset-controller,resourcequota-controller,statefulset-controller";
     let processes = [spawn("kube-controller-manager", controllers), spawn("kube-scheduler", "")];
     Parts { _controllers: processes, cluster }
 }
@@ -53,7 +52,9 @@ impl Stage {
             stage.call("DELETE", path, &json!({}));
         }
         // A controller may still be making what it was asked for.
-        let made = [format!("{APPS}/deployments"), format!("{APPS}/replicasets"), PODS.to_owned()];
+        let workloads =
+            ["deployments", "replicasets", "statefulsets"].map(|it| format!("{APPS}/{it}"));
+        let made = [&workloads[..], &[PODS.to_owned()]].concat();
         let clear = |path: &String| {
             stage.call("DELETE", path, &json!({})).1["items"].as_array().map_or(0, Vec::len)
         };

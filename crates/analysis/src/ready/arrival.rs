@@ -39,7 +39,7 @@ impl<'a> Arrivals<'a> {
         let unready = live.iter().flat_map(|it| &it.pods).filter(|pod| !pod.is_ready);
         let unready = unready.filter(|pod| pod.node.is_some());
         let (stuck, starting): (Vec<&&Pod>, Vec<_>) =
-            unready.partition(|pod| health::is_stuck(pod, now, start_up));
+            unready.partition(|pod| health::is_overdue(pod, now, start_up));
         let starting = starting.iter().map(|pod| pod.created.unwrap_or(now)).collect();
         // Of a target that cannot be seen, the replicas are all that is known.
         let ready_now = live.map_or(if context.is_live { i64::MAX } else { 0 }, Group::ready_now);

@@ -10,7 +10,10 @@ use super::{
     census::{Group, Namespace},
     limits::ask_describe,
 };
-use crate::{ObjectId, retry, rough, snapshot::inventory::Pod};
+use crate::{
+    ObjectId, retry, rough,
+    snapshot::inventory::{Pod, Refusal},
+};
 
 /// A pod that has had twice its start-up time and this much more is not going to be Ready.
 const PATIENCE: TimeDelta = TimeDelta::minutes(10);
@@ -18,10 +21,9 @@ const PATIENCE: TimeDelta = TimeDelta::minutes(10);
 const REVISION_LABELS: [&str; 3] =
     ["pod-template-hash", "controller-revision-hash", "rollouts-pod-template-hash"];
 
-/// Whether a pod is on a node, and has had time to become Ready.
-pub(super) fn is_stuck(pod: &Pod, now: Instant, start_up: TimeDelta) -> bool {
-    let is_overdue = pod.created.is_some_and(|created| now - created > start_up * 2 + PATIENCE);
-    !pod.is_ready && pod.node.is_some() && is_overdue
+/// Whether a pod has had time to become Ready.
+pub(super) fn is_overdue(pod: &Pod, now: Instant, start_up: TimeDelta) -> bool {
+    pod.created.is_some_and(|created| now - created > start_up * 2 + PATIENCE)
 }
 
 /// How many pods fail of the templates that have no Ready pod, as in a rollout that is stuck.
@@ -31,11 +33,12 @@ pub(super) fn failing_pods(context: Context<'_>, group: &Group<'_>, start_up: Ti
     }
     let now = context.options.forecast.clock.now;
     let mut revisions = HashMap::<_, (bool, usize)>::new();
-    for pod in &group.pods {
+    // The pod of a Job can have the same labels.
+    for pod in group.pods.iter().filter(|pod| pod.model.workload.as_ref() == Some(&group.id.name)) {
         let revision = REVISION_LABELS.iter().find_map(|&key| pod.model.labels.get(key));
         let (has_ready, failing) = revisions.entry(revision).or_default();
         *has_ready |= pod.is_ready;
-        *failing += usize::from(pod.has_failing_container || is_stuck(pod, now, start_up));
+        *failing += usize::from(pod.has_failing_container || is_overdue(pod, now, start_up));
     }
     revisions.values().filter(|(has_ready, _)| !has_ready).map(|(_, failing)| failing).sum()
 }
@@ -50,10 +53,14 @@ pub(super) fn failing_template(hpa: &ObjectId, pods: usize) -> Obstacle {
 
 /// The last pod was refused, and not by a quota whose room is counted here.
 pub(super) fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Obstacle> {
-    let words = group.workload.refusal.as_deref()?;
+    let Refusal::Recorded(words) = group.workload.refusal.as_ref()? else {
+        let message = "the target has fewer pods than replicas, and gets no more";
+        let fix = "mend what `kubectl scaling describe` names for the HPA";
+        return Some(Obstacle::new(ObstacleKind::Target, message, fix));
+    };
     let is_by = |quota: &str| words.contains(&format!("exceeded quota: {quota},"));
     (!home.quotas.iter().any(|(quota, _)| is_by(quota))).then(|| {
-        let message = format!("the API server refused the target's last pod: {words:.400}");
+        let message = format!("the API server refused the target's last pod: {words:.1000}");
         let fix = "change the pod template, or the policy that refuses it";
         Obstacle::new(ObstacleKind::Target, message, fix)
     })

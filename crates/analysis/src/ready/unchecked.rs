@@ -62,6 +62,11 @@ pub(super) fn list<'a>(
             ),
             StartUpSource::Flag | StartUpSource::Measured => {}
         }
+        if group.workload.is_paused {
+            add(
+                "the target's rollout is paused, so new pods may be of an older template than the one that is counted",
+            );
+        }
         unmodelled(group).for_each(|it| add(&format!("not modelled: {}", it.name())));
         let repelled = repelled.entry(&group.id.namespace).or_insert_with(|| repelled_in(home));
         let has_own = unmodelled(group).any(|it| it == Unmodelled::PodAntiAffinity);

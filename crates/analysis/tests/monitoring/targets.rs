@@ -34,7 +34,10 @@ fn pod(revision: &str, name: &str, waits: Option<&str>) -> Value {
     let labels = json!({"app": "cart", "pod-template-hash": revision});
     json!({
         "apiVersion": "v1", "kind": "Pod",
-        "metadata": {"namespace": "a", "name": name, "labels": labels, "creationTimestamp": NOW},
+        "metadata": {
+            "namespace": "a", "name": name, "labels": labels, "creationTimestamp": NOW,
+            "ownerReferences": [{"kind": "ReplicaSet", "name": format!("cart-{revision}")}],
+        },
         "spec": {"nodeName": "node", "containers": [{"name": "app"}]}, "status": status,
     })
 }
@@ -96,6 +99,18 @@ fn a_stuck_rollout_has_no_number_and_one_failing_pod_among_sound_ones_is_no_obst
         fleet.set(&pod(revision, "1", Some(reason)), true);
         check(&fleet, is_stuck);
     }
+    let mut between_crashes = pod("new", "1", None);
+    between_crashes["status"] = json!({"containerStatuses": [{"restartCount": 9}]});
+    fleet.set(&between_crashes, true);
+    check(&fleet, true);
+    between_crashes["metadata"]["ownerReferences"][0] = json!({"kind": "Job", "name": "migrate"});
+    fleet.set(&between_crashes, true);
+    check(&fleet, false);
+
+    let mut pending = pod("new", "1", Some(""));
+    pending["spec"]["nodeName"].take();
+    fleet.set(&pending, true);
+    check(&fleet, false);
     fleet.now += TimeDelta::minutes(11);
     check(&fleet, true);
 }

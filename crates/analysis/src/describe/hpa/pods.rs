@@ -100,6 +100,12 @@ fn cause(case: &Case<'_>, trouble: &Trouble<'_>, count: usize, oldest: &Pod) -> 
                 }
                 _ => format!("supply what the container lacks: {describe}"),
             };
+            let fix = match case.spec.scale_target_ref.kind == "StatefulSet" {
+                true => format!(
+                    "{fix}; then delete pod {name}, as a StatefulSet replaces none that is not Ready"
+                ),
+                false => fix,
+            };
             let ended = ended
                 .map(|it| format!("it last ended with {}, exit code {}", it.reason, it.exit_code));
             Cause::new(Link::StartUp, message, fix)

@@ -18,7 +18,7 @@ use self::{course::Course, staircase::second, tally::Tally};
 use super::{
     Context, Options, StartUp,
     calendar::Calendar,
-    census::{Census, selects},
+    census::{Census, Group, selects},
     health, target_of, unchecked,
 };
 use crate::{
@@ -90,8 +90,9 @@ impl Outlook {
                 unchecked::unmodelled(group).next().is_some()
                     || selectors.any(|it| selects(it, &group.workload.labels))
             });
+            let lacks_template = |it: &Group<'_>| it.template.is_none() || it.workload.is_paused;
             let unchecked = [
-                (Unchecked::Template, !is_absent && group.is_none_or(|it| it.template.is_none())),
+                (Unchecked::Template, !is_absent && group.is_none_or(lacks_template)),
                 (Unchecked::Placement, is_unmodelled),
                 (Unchecked::Unreadable, unreadable.contains(&id.namespace)),
                 (Unchecked::TooComplex, tally.may_be_crowded && tally.shortfall.is_none()),

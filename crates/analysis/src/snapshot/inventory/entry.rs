@@ -55,6 +55,7 @@ pub(super) struct Metadata {
     pub labels: BTreeMap<String, String>,
     #[serde(deserialize_with = "null_as_default")]
     pub owner_references: Vec<Reference>,
+    pub generation: Option<i64>,
     pub creation_timestamp: Option<Instant>,
     pub deletion_timestamp: Option<IgnoredAny>,
 }
@@ -138,7 +139,10 @@ fn summarize(kind: InventoryKind, json: Json<'_>) -> serde_json::Result<(Name, S
         }
         _ => {
             let workload: Written<_, _> = json.read()?;
-            Ok((name(&workload.metadata), Summary::Workload(Box::new(Workload::new(workload)))))
+            Ok((
+                name(&workload.metadata),
+                Summary::Workload(Box::new(Workload::new(kind, workload))),
+            ))
         }
     }
 }

@@ -13,7 +13,7 @@ pub use self::{entry::Entry, kind::InventoryKind};
 pub(crate) use self::{
     entry::{EntryId, Summary},
     pod::{Pod, is_failure},
-    workload::Workload,
+    workload::{Refusal, Workload},
 };
 use super::Access;
 

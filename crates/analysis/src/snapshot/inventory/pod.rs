@@ -8,6 +8,9 @@ use serde::Deserialize;
 
 use super::entry::Written;
 
+/// So many restarts show a crash loop also between its pauses.
+const CRASH_LOOP: u32 = 3;
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Pod {
     pub model: Arc<Model>,
@@ -16,7 +19,7 @@ pub(crate) struct Pod {
     pub is_ready: bool,
     /// When it became Ready, unless a restart hides when it first did.
     pub first_ready: Option<Instant>,
-    /// Whether a container waits for an image that cannot be pulled, after a crash, or the like.
+    /// Whether a container keeps restarting, or waits after an error such as a failed pull.
     pub has_failing_container: bool,
     /// Whether it has succeeded or failed.
     pub has_ended: bool,
@@ -86,13 +89,20 @@ pub(crate) fn is_failure(reason: &str) -> bool {
     !["ContainerCreating", "PodInitializing", ""].contains(&reason)
 }
 
+impl ContainerStatus {
+    fn is_failing(&self) -> bool {
+        let waiting = self.state.waiting.as_ref();
+        self.restart_count >= CRASH_LOOP || waiting.is_some_and(|it| is_failure(&it.reason))
+    }
+}
+
 impl Pod {
     pub(super) fn new(Written { metadata, mut spec, status }: Written<PodSpec, Status>) -> Self {
         let status = status.unwrap_or_default();
         let ready = status.conditions.iter().find(|it| it.r#type == "Ready" && it.status == "True");
         let has_restarted = status.container_statuses.iter().any(|it| it.restart_count > 0);
-        let containers = status.init_container_statuses.iter().chain(&status.container_statuses);
-        let mut waiting = containers.filter_map(|it| it.state.waiting.as_ref());
+        let mut containers =
+            status.init_container_statuses.iter().chain(&status.container_statuses);
         let owner = metadata.owner_references.first();
         // A ReplicaSet is named after its workload, with a hash at the end.
         let workload = owner.map(|owner| match owner.name.rsplit_once('-') {
@@ -116,7 +126,7 @@ impl Pod {
             created: metadata.creation_timestamp,
             is_ready: ready.is_some(),
             first_ready: ready.filter(|_| !has_restarted).and_then(|it| it.last_transition_time),
-            has_failing_container: waiting.any(|it| is_failure(&it.reason)),
+            has_failing_container: containers.any(ContainerStatus::is_failing),
             has_ended: matches!(status.phase, Some(Phase::Succeeded | Phase::Failed)),
             is_being_deleted: metadata.deletion_timestamp.is_some(),
         }

@@ -8,8 +8,12 @@ use scaling_types::{
     null_as_default,
 };
 use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
-use super::entry::{Metadata, Written};
+use super::{
+    InventoryKind,
+    entry::{Metadata, Written},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Workload {
@@ -26,8 +30,19 @@ pub(crate) struct Workload {
     /// The pods that its status counts.
     pub pods: i32,
     pub ready_pods: i32,
-    /// Why the last pod that its controller tried to create was refused.
-    pub refusal: Option<Box<str>>,
+    /// Whether its rollout is paused, so that its pods may be of an older template.
+    pub is_paused: bool,
+    pub refusal: Option<Refusal>,
+}
+
+/// The sign that its controller could not create the last pod.
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub(crate) enum Refusal {
+    /// The API server's words.
+    Recorded(Box<str>),
+    /// Pods are missing, and none is being waited for. A StatefulSet records no more than that,
+    /// and neither does a paused Deployment.
+    Inferred,
 }
 
 #[derive(Default, Deserialize)]
@@ -35,6 +50,9 @@ pub(crate) struct Workload {
 pub(super) struct Status {
     replicas: i32,
     ready_replicas: i32,
+    available_replicas: i32,
+    /// A number, but text for a Rollout.
+    observed_generation: Value,
     #[serde(deserialize_with = "null_as_default")]
     conditions: Vec<Condition>,
 }
@@ -43,6 +61,8 @@ pub(super) struct Status {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Spec {
     replicas: Option<i32>,
+    #[serde(deserialize_with = "null_as_default")]
+    paused: bool,
     #[serde(deserialize_with = "null_as_default")]
     selector: Selector,
     #[serde(deserialize_with = "null_as_default")]
@@ -58,14 +78,19 @@ struct Template {
 }
 
 impl Workload {
-    pub(super) fn new(Written { metadata, spec, status }: Written<Spec, Status>) -> Self {
+    pub(super) fn new(
+        kind: InventoryKind,
+        Written { metadata, spec, status }: Written<Spec, Status>,
+    ) -> Self {
         let mut owners = metadata.owner_references.iter();
         let status = status.unwrap_or_default();
-        let refusal = status.conditions.into_iter().find(|it| {
-            [&it.r#type, &it.status, &it.reason] == ["ReplicaFailure", "True", "FailedCreate"]
-        });
+        let replicas = spec.replicas.unwrap_or(1).max(0);
+        let refusal = match kind == InventoryKind::StatefulSet || spec.paused {
+            true => status.is_stalled(replicas, metadata.generation).then_some(Refusal::Inferred),
+            false => status.replica_failure().map(|words| Refusal::Recorded(words.into())),
+        };
         Self {
-            replicas: spec.replicas.unwrap_or(1).max(0),
+            replicas,
             selector: spec.selector,
             labels: spec.template.metadata.unwrap_or_default().labels,
             template: spec.template.spec,
@@ -73,7 +98,22 @@ impl Workload {
             is_part: owners.any(|it| ["Deployment", "Rollout"].contains(&it.kind.as_str())),
             pods: status.replicas,
             ready_pods: status.ready_replicas,
-            refusal: refusal.map(|it| it.message.into()),
+            is_paused: spec.paused,
+            refusal,
         }
+    }
+}
+
+impl Status {
+    fn replica_failure(&self) -> Option<&str> {
+        let is_failure = |it: &&Condition| {
+            [&it.r#type, &it.status, &it.reason] == ["ReplicaFailure", "True", "FailedCreate"]
+        };
+        self.conditions.iter().find(is_failure).map(|it| it.message.as_str())
+    }
+
+    fn is_stalled(&self, replicas: i32, generation: Option<i64>) -> bool {
+        let is_current = generation.is_some_and(|it| self.observed_generation == it);
+        is_current && self.replicas < replicas && self.available_replicas >= self.replicas
     }
 }
