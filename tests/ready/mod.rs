@@ -8,3 +8,4 @@ pub mod objects;
 mod output;
 mod quotas;
 mod stage;
+mod targets;

@@ -5,10 +5,10 @@ use scaling_types::Instant;
 
 use crate::shell::{namespace_flag, word};
 
-/// The longest pause of a controller's work queue.
-pub(crate) const LONGEST_PAUSE: TimeDelta = TimeDelta::seconds(1000);
+/// The longest wait in a controller's work queue.
+pub(crate) const LONGEST_WAIT: TimeDelta = TimeDelta::seconds(1000);
 
-/// Any change to a workload ends the pause, and a Deployment hands its annotations on.
+/// Any change to a workload ends the wait, and a Deployment hands its annotations on.
 pub(crate) fn command(kind: &str, name: &str, namespace: Option<&str>, now: Instant) -> String {
     format!(
         "kubectl annotate {}/{}{} --overwrite kubectl-scaling/retry={}",

@@ -77,7 +77,7 @@ impl<'a> Arrivals<'a> {
                 match self.starting.get((pods - self.ready_now - 1) as usize) {
                     Some(&created) => created + self.start_up,
                     None if self.group.is_some_and(|it| it.workload.refusal.is_some()) => {
-                        from + retry::LONGEST_PAUSE + self.lead_time(replica)
+                        from + retry::LONGEST_WAIT + self.lead_time(replica)
                     }
                     None => from + self.lead_time(replica),
                 }

@@ -51,6 +51,20 @@ pub(super) fn failing_template(hpa: &ObjectId, pods: usize) -> Obstacle {
     Obstacle::new(ObstacleKind::Target, message, ask_describe(hpa))
 }
 
+pub(super) fn stuck_pods(pods: i64, wanted: i64) -> Obstacle {
+    Obstacle::new(
+        ObstacleKind::Target,
+        format!(
+            "{} of the target had time to start and did not become Ready",
+            plural(pods as usize, "pod")
+        ),
+        format!(
+            "mend or delete those pods, or ask for {} replicas; `kubectl describe pod` says what is wrong",
+            wanted.saturating_add(pods)
+        ),
+    )
+}
+
 /// The last pod was refused, and not by a quota whose room is counted here.
 pub(super) fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Obstacle> {
     let Refusal::Recorded(words) = group.workload.refusal.as_ref()? else {
@@ -66,8 +80,8 @@ pub(super) fn refusal(home: &Namespace<'_>, group: &Group<'_>) -> Option<Obstacl
     })
 }
 
-/// More replicas would end the pause too. But a [`refusal`] stands in the way until the next try.
-pub(super) fn paused_controller(
+/// More replicas would end the wait too. But a [`refusal`] stands in the way until the next try.
+pub(super) fn awaited_retry(
     context: Context<'_>,
     group: &Group<'_>,
     will_get_more: bool,
@@ -82,7 +96,7 @@ pub(super) fn paused_controller(
         if is_refused { ObstacleKind::Target } else { ObstacleKind::Quota },
         format!(
             "after refusals, the target's controller can wait {} before it tries again",
-            rough(retry::LONGEST_PAUSE)
+            rough(retry::LONGEST_WAIT)
         ),
         format!("once the pods would be admitted, run `{command}`"),
     ))

@@ -1,10 +1,8 @@
 //! Brings together all that is known of one HPA's pods.
 
-use scaling_types::text::plural;
-
 use super::{
-    Context, Item, Obstacle, ObstacleKind, Requests, StartUp, arrival::Arrivals, census::Group,
-    health, late, limits, plan::Plan,
+    Context, Item, Requests, StartUp, arrival::Arrivals, census::Group, health, late, limits,
+    plan::Plan,
 };
 
 pub(super) fn check<'a>(
@@ -26,13 +24,14 @@ pub(super) fn check<'a>(
         obstacles.push(health::failing_template(plan.id, failing));
         (ready, ready_at) = (ready.min(group.ready_now()), None);
     } else if arrivals.stuck > 0 && is_short {
-        obstacles.push(stuck(arrivals.stuck, wanted));
+        obstacles.push(health::stuck_pods(arrivals.stuck, wanted));
     }
     let will_get_more = !arrivals.are_all_asked_for();
-    let paused = group.filter(|_| is_short);
-    let paused = paused.and_then(|it| health::paused_controller(context, it, will_get_more));
-    let is_explained = !will_get_more && (paused.is_some() || failing > 0);
-    obstacles.extend(paused);
+    let retry = group.filter(|_| is_short);
+    let retry = retry.and_then(|it| health::awaited_retry(context, it, will_get_more));
+    // Those two say why pods that are asked for are late, and no change to the schedule would help.
+    let is_explained = !will_get_more && (retry.is_some() || failing > 0);
+    obstacles.extend(retry);
     let late = window.filter(|_| is_short && !is_explained);
     obstacles
         .extend(late.and_then(|it| late::obstacle(context, (plan.id, it), &arrivals, start_up)));
@@ -55,18 +54,4 @@ pub(super) fn check<'a>(
         requests,
         target: plan.target.clone(),
     }
-}
-
-fn stuck(pods: i64, wanted: i64) -> Obstacle {
-    Obstacle::new(
-        ObstacleKind::Target,
-        format!(
-            "{} of the target had time to start and did not become Ready",
-            plural(pods as usize, "pod")
-        ),
-        format!(
-            "mend or delete those pods, or ask for {} replicas; `kubectl describe pod` says what is wrong",
-            wanted.saturating_add(pods)
-        ),
-    )
 }

@@ -59,7 +59,7 @@ pub(super) fn cause(case: &Case<'_>) -> Option<Cause> {
 fn try_again(case: &Case<'_>) -> String {
     let (target, namespace) = (&case.spec.scale_target_ref, case.id.namespace.as_deref());
     let command = retry::command(&target.kind, &target.name, namespace, case.examiner.clock.now);
-    format!("spare the wait of up to {} for the next try: {command}", rough(retry::LONGEST_PAUSE))
+    format!("spare the wait of up to {} for the next try: {command}", rough(retry::LONGEST_WAIT))
 }
 
 /// A ReplicaSet keeps the refusal in a condition, and a StatefulSet only sends an event.

@@ -144,7 +144,10 @@ fn pods_with_the_same_trouble_make_one_cause() {
         &["scheduling: 1 pod", "for up to 5m", "Insufficient cpu. [", "lower their requests"],
     );
     assert_has(lines[2], &["scheduling: 1 pod", "no scheduler has looked"]);
-    assert_has(lines[3], &["startUp: 2 pods", "ImagePullBackOff", "pull secret"]);
+    assert_has(
+        lines[3],
+        &["startUp: 2 pods", "ImagePullBackOff", "secret; then delete pod pull-1"],
+    );
     assert_has(lines[4], &["OOMKilled, exit code 137", "limits.memory of container \"cache\""]);
     assert_has(lines[5], &["event Unhealthy: probe: 503", "kubectl describe pod slow -n shop"]);
 }
