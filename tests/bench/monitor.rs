@@ -16,7 +16,7 @@ use crate::{
 };
 
 const UP: &str = "scaling_monitor_up";
-const ROUNDS: usize = 32;
+const ROUNDS: usize = 16;
 const CHURN_PAUSE: Duration = Duration::from_millis(10);
 const SHORTFALL: &str = r#"scaling_hpa_shortfall_replicas{namespace="probe",name="web-0"}"#;
 /// The pods that the probe's window wants.

@@ -3,8 +3,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::TimeDelta;
 use fastrand::Rng;
 use scaling_analysis::{monitor::Monitor, ready::ObstacleKind};
+use serde_json::json;
 
-use crate::fleet::{Fleet, seeded};
+use crate::fleet::{Fleet, daily, seeded, service};
 
 /// Asks `ready` just after each hour's pods have come, and in each hour's last second.
 #[test]
@@ -65,5 +66,30 @@ fn what_it_remembers_makes_no_difference() {
             });
             assert_eq!(kept, fresh, "seed {seed}, step {step}");
         }
+    }
+}
+
+#[test]
+fn each_part_of_a_status_that_matters_shows_at_once() {
+    let [schedule, mut hpa, target] = service(("a", "cart"), &[daily(0, 600, 10)], 99);
+    let (mut fleet, mut monitor) = (Fleet::new([schedule, target]), Monitor::default());
+    let mut metric = hpa["spec"]["metrics"][0].clone();
+    let mut seeing = |average: &str| {
+        metric["object"]["current"] = json!({"averageValue": average});
+        json!({"currentReplicas": 10, "currentMetrics": [metric]})
+    };
+    let mut ambiguous = seeing("10");
+    ambiguous["conditions"] = json!([{"status": "False", "reason": "AmbiguousSelector"}]);
+    for (status, obstacle) in [
+        (seeing("10"), None),
+        (seeing("1"), Some(ObstacleKind::Adapter)),
+        (seeing("10"), None),
+        (ambiguous, Some(ObstacleKind::Conflict)),
+        (json!({"currentReplicas": 10}), None),
+        (json!({"currentReplicas": 0}), Some(ObstacleKind::Target)),
+    ] {
+        hpa["status"] = status;
+        fleet.set(&hpa, true);
+        assert_eq!(fleet.report(&mut monitor).hpas[0].obstacles, Vec::from_iter(obstacle), "{hpa}");
     }
 }

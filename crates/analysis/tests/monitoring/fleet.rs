@@ -59,10 +59,11 @@ impl Fleet {
         let kind = Kind::ALL.into_iter().find(|it| it.name() == kind).unwrap();
         let metadata = serde_json::from_value(object["metadata"].clone()).unwrap();
         let spec = serde_json::value::to_raw_value(&object["spec"]).unwrap();
+        let status = serde_json::from_value(object["status"].clone()).unwrap();
         let object = Object::stored(kind, metadata, Some(&spec));
         match kind.is_schedule() {
             true => drop(schedules.set(object.id(), exists.then_some(object))),
-            false => drop(hpas.set(object.id(), exists.then(|| Hpa::new(object, None)))),
+            false => drop(hpas.set(object.id(), exists.then(|| Hpa::new(object, status)))),
         }
     }
 

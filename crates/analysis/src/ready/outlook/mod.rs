@@ -39,6 +39,8 @@ const RUN_OUT: TimeDelta = TimeDelta::hours(12);
 
 #[derive(Default)]
 pub(crate) struct Outlook {
+    /// The result of [`hpa_inputs`] for each HPA.
+    hpas: Cache<u64>,
     courses: Cache<Course>,
 }
 
@@ -128,12 +130,14 @@ impl Outlook {
         let revisions =
             snapshot.schedules.iter().map(|(id, _)| (id, snapshot.schedules.revision(id)));
         let revisions: HashMap<_, _> = revisions.collect();
+        let hpas = snapshot.hpas.iter().map(|(id, hpa)| (id, hpa, snapshot.hpas.revision(id)));
+        self.hpas.update(now, hpas, |stale| stale.iter().map(|(_, hpa)| hpa_inputs(hpa)).collect());
         let inputs = |id: &ObjectId, hpa: &Hpa| {
             let schedules = schedules_of(&hpa.object).map(|(id, _)| revisions.get(&id));
             let disturbances = forecaster.disturbances(id, hpa).map(|it| it.message);
             let target = target_of(hpa).map(|it| target_inputs(context, census, &it));
             let others = (Vec::from_iter(schedules), Vec::from_iter(disturbances), target);
-            fingerprint((assumptions, snapshot.hpas.revision(id), others))
+            fingerprint((assumptions, self.hpas.get(id), others))
         };
         let hpas = snapshot.hpas.iter().map(|(id, hpa)| (id, hpa, inputs(id, hpa)));
         self.courses.update(now, hpas, |stale| {
@@ -151,6 +155,19 @@ impl Outlook {
             stale.into_iter().zip(forecasts).map(course).collect()
         });
     }
+}
+
+/// A fingerprint of all that a course takes from the HPA itself. Its status is written whenever
+/// another metric moves, and that is no reason to play it again.
+fn hpa_inputs(hpa: &Hpa) -> u64 {
+    let spec = hpa.object.hpa();
+    let status = hpa.status.as_ref().map(|status| {
+        let metrics = spec.iter().flat_map(|it| &it.metrics).zip(&status.current_metrics);
+        let of_schedules = Vec::from_iter(metrics.filter(|(it, _)| it.schedule().is_some()));
+        let failed = Vec::from_iter(status.conditions.iter().filter(|it| it.status == "False"));
+        (status.current_replicas, of_schedules, failed)
+    });
+    fingerprint(format!("{:?}", (&hpa.object.metadata, spec, status)))
 }
 
 /// A fingerprint of all that a course takes from the HPA's target and its pods.
