@@ -1,8 +1,10 @@
 //! `kubectl scaling monitor` on loopback, and its metrics.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, fs, path::Path};
 
-use crate::{Process, Run, Scratch, binaries, eventually, http};
+use serde_json::Value;
+
+use crate::{Process, Run, Scratch, binaries, eventually, http, repository};
 
 /// A running monitor, which ends when dropped.
 #[derive(Debug)]
@@ -18,11 +20,21 @@ pub struct Monitor {
 #[derive(Debug)]
 pub struct Metrics(pub BTreeMap<String, f64>);
 
+/// The plugin with the environment of its pod, which decides how much memory it holds.
+fn as_deployed() -> Run {
+    let manifest = fs::read_to_string(repository("deploy/components/monitor/deployment.yaml"));
+    let deployment: Value = serde_saphyr::from_str(&manifest.unwrap()).unwrap();
+    let variables = deployment["spec"]["template"]["spec"]["containers"][0]["env"].as_array();
+    variables.unwrap().iter().fold(Run::new(binaries::plugin()), |run, it| {
+        run.env(it["name"].as_str().unwrap(), it["value"].as_str().unwrap())
+    })
+}
+
 impl Monitor {
     /// Starts it with these further arguments, and waits until it listens.
     pub fn start(kubeconfig: &Path, args: &[&str]) -> Self {
         let scratch = Scratch::default();
-        let run = Run::new(binaries::plugin()).words("monitor --listen 127.0.0.1:0").args(args);
+        let run = as_deployed().words("monitor --listen 127.0.0.1:0").args(args);
         let run = run.env("KUBECONFIG", kubeconfig).env_remove("KUBERNETES_SERVICE_HOST");
         let mut process = Process::spawn(run, scratch.path().join("monitor.log"));
         let url = eventually("the monitor", || {

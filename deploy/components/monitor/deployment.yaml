@@ -34,6 +34,10 @@ spec:
             - monitor
             - --listen=[::]:8080
             - --config=/etc/scaling-webhook/config/config.yaml
+          # Keeps each analysis's large buffers out of the heap, which they would fragment.
+          env:
+            - name: GLIBC_TUNABLES
+              value: glibc.malloc.mmap_threshold=131072
           ports:
             - name: metrics
               containerPort: 8080

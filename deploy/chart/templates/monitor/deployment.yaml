@@ -41,6 +41,10 @@ spec:
             {{- range $extraArgs }}
             - {{ quote . }}
             {{- end }}
+          {{- /* Keeps each analysis's large buffers out of the heap, which they would fragment. */}}
+          env:
+            - name: GLIBC_TUNABLES
+              value: glibc.malloc.mmap_threshold=131072
           ports:
             - name: metrics
               containerPort: 8080
