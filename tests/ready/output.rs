@@ -9,12 +9,15 @@ use super::objects::*;
 use crate::support::{assert_has, plugin};
 
 #[test]
-fn the_task_page_shows_what_the_examples_give() {
+fn the_task_page_and_the_readme_show_what_the_examples_give() {
     let line = "ready -f examples/ --by 2027-11-26T00:00 --tz Europe/Berlin";
     let output = plugin(line).exits(1).stdout;
     let (shown, _) = output.split_once("\nNot checked:").unwrap();
     let page = fs::read_to_string(repository("docs/sale.md")).unwrap();
     assert_has(&page, &[&format!("$ kubectl scaling {line}\n{shown}")]);
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let (_, sample) = readme.split_once(&format!("$ kubectl scaling {line}\n")).unwrap();
+    assert_has(shown, &[sample.split_once("...\n").unwrap().0]);
 }
 
 #[test]
