@@ -17,6 +17,8 @@ use crate::{
 
 const UP: &str = "scaling_monitor_up";
 const ROUNDS: usize = 16;
+/// A heap that fragments looks level in a shorter run.
+const LONG_ROUNDS: usize = 48;
 const CHURN_PAUSE: Duration = Duration::from_millis(10);
 const SHORTFALL: &str = r#"scaling_hpa_shortfall_replicas{namespace="probe",name="web-0"}"#;
 /// The pods that the probe's window wants.
@@ -24,12 +26,12 @@ const WANTED: i64 = 60;
 
 pub fn run() {
     println!(
-        "| Schedules | Analysis | A change shows | Scrape | Series | Cores | Memory after each quarter | After a restart | Peak |"
+        "| Schedules | Changes | Analysis | A change shows | Scrape | Series | Cores | Memory after each quarter | After a restart | Peak |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     let mut cluster = fleet::start();
     add_probe(&cluster);
-    row(&mut cluster, "100, of 2 entries");
+    row(&mut cluster, "100, of 2 entries", ROUNDS);
 
     let own = |number| workload::schedule(&namespace(number), number, 5);
     fleet::create(&cluster, (0..HPAS).map(own));
@@ -38,10 +40,10 @@ pub fn run() {
         metrics[0]["object"]["target"]["averageValue"] = json!("60");
         cluster.patch(&hpa_path(&namespace(number), number), json!({"spec": {"metrics": metrics}}));
     });
-    row(&mut cluster, "5,000, of 5 entries");
+    row(&mut cluster, "5,000, of 5 entries", LONG_ROUNDS);
 }
 
-fn row(cluster: &mut Cluster, schedules: &str) {
+fn row(cluster: &mut Cluster, schedules: &str, rounds: usize) {
     let monitor = Monitor::start(&cluster.kubeconfig(), &["--nudge"]);
     let series = monitor.await_value(UP, Some(1.0)).0.len();
     let id = monitor.process.id();
@@ -49,7 +51,7 @@ fn row(cluster: &mut Cluster, schedules: &str) {
     let (is_done, started, cpu) = (AtomicBool::new(false), Instant::now(), measure::server(id));
     thread::scope(|scope| {
         scope.spawn(|| churn(cluster, &is_done));
-        for _ in 0..ROUNDS {
+        for _ in 0..rounds {
             for (path, patch, shortfall) in changes() {
                 // So that the changes fall on all parts of an analysis.
                 thread::sleep(Duration::from_millis(fastrand::u64(..2000)));
@@ -72,14 +74,15 @@ fn row(cluster: &mut Cluster, schedules: &str) {
     monitor.await_value(UP, Some(0.0));
     cluster.start_apiserver();
     monitor.await_value(UP, Some(1.0));
+    let changes = shows.len();
     let [analysis, shows, scrape] = [analyses, shows, scrapes].map(|seconds| {
         let [median, most] = [0.5, 1.0].map(|it| measure::quantile(seconds.clone(), it));
         format!("{median:.2} s, {most:.2} s")
     });
-    let quarters = [1, 2, 3, 4].map(|it| format!("{:.0}", memory[it * ROUNDS / 4 - 1])).join(", ");
+    let quarters = [1, 2, 3, 4].map(|it| format!("{:.0}", memory[it * rounds / 4 - 1])).join(", ");
     let restarted = measure::resident(id);
     println!(
-        "| {schedules} | {analysis} | {shows} | {scrape} | {series} | {cores:.2} | {quarters} MiB | {restarted:.0} MiB | {:.0} MiB |",
+        "| {schedules} | {changes} | {analysis} | {shows} | {scrape} | {series} | {cores:.2} | {quarters} MiB | {restarted:.0} MiB | {:.0} MiB |",
         measure::server(id).mib
     );
 }
